@@ -1,0 +1,16 @@
+//! The parsers, rules and reports behind [specmill](https://docs.rs/specmill): text to model and
+//! back. Nothing here starts a process or holds global state.
+//!
+//! Depend on `specmill`, which re-exports what is meant for use. This crate's own interface
+//! follows no version rules.
+
+pub mod source;
+pub mod suggest;
+pub mod visible;
+
+#[cfg(feature = "testing")]
+pub mod failure;
+#[cfg(feature = "testing")]
+pub mod hash;
+#[cfg(feature = "testing")]
+pub mod outcome;

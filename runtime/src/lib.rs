@@ -1,0 +1,16 @@
+//! Specs in, `#[test]`s out.
+
+pub use specmill_formats::source::{Place, SpecError};
+
+#[cfg(feature = "testing")]
+pub use specmill_formats::{failure::Failure, outcome::Outcome};
+
+mod platform;
+#[cfg(feature = "testing")]
+mod support;
+
+/// What generated code and the `specmill` command call. It follows no version rules.
+#[cfg(feature = "testing")]
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;

@@ -1,0 +1,31 @@
+//! What the tests of this package share.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+
+/// Runs a check that must fail, and gives its message.
+#[track_caller]
+pub fn failure_of<T>(check: impl FnOnce() -> T) -> String {
+    match panic::catch_unwind(AssertUnwindSafe(check)) {
+        Ok(_) => panic!("the check passed, and should have failed"),
+        Err(payload) => match payload.downcast::<String>() {
+            Ok(message) => *message,
+            Err(payload) => {
+                payload.downcast_ref::<&str>().expect("a panic with a message").to_string()
+            }
+        },
+    }
+}
+
+/// Asserts that `text` has every one of `parts`.
+#[track_caller]
+pub fn assert_mentions(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}
+
+/// A path in the corpus, which lies beside the checkout.
+pub fn corpus(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus").join(path)
+}
