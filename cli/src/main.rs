@@ -1,5 +1,8 @@
 //! The `specmill` command.
 
+mod output;
+mod runner;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};

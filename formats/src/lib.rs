@@ -13,4 +13,8 @@ pub mod failure;
 #[cfg(feature = "testing")]
 pub mod hash;
 #[cfg(feature = "testing")]
+pub mod json;
+#[cfg(feature = "testing")]
 pub mod outcome;
+#[cfg(feature = "testing")]
+pub mod report;

@@ -14,3 +14,9 @@ mod support;
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+
+/// The results of a run, and the formats that they are written in.
+#[cfg(feature = "testing")]
+pub mod report {
+    pub use specmill_formats::report::{CaseResult, Format, Level, Report, Summary};
+}

@@ -2,6 +2,7 @@
 
 pub(crate) mod conclude;
 pub(crate) mod exit_guard;
+pub(crate) mod jobs;
 pub(crate) mod panics;
 pub(crate) mod rewrite;
 pub(crate) mod scratch;
