@@ -108,6 +108,16 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// Whether the first line of a file ends in CRLF, as what is written into it then should.
+pub fn has_crlf(file: &[u8]) -> bool {
+    file.iter().position(|&byte| byte == b'\n').is_some_and(|at| file[..at].ends_with(b"\r"))
+}
+
+/// Clean text with the line ends of the file that it goes into.
+pub fn with_line_ends(text: &str, crlf: bool) -> String {
+    if crlf { text.replace('\n', "\r\n") } else { text.to_owned() }
+}
+
 /// A place in a file. It displays as a compiler shows one: a pointer, the line and a caret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {

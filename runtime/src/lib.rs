@@ -3,8 +3,12 @@
 pub use specmill_formats::source::{Place, SpecError};
 
 #[cfg(feature = "testing")]
+pub use specmill_formats::exact::{Expected, Form, Placeholder};
+#[cfg(feature = "testing")]
 pub use specmill_formats::{failure::Failure, outcome::Outcome};
 
+#[cfg(feature = "testing")]
+mod files;
 mod platform;
 #[cfg(feature = "testing")]
 mod support;

@@ -38,7 +38,11 @@ fn common_characters(left: &str, right: &str) -> usize {
 }
 
 fn common_prefix(left: &str, right: &str) -> usize {
-    let (a, b) = (left.as_bytes(), right.as_bytes());
+    left.floor_char_boundary(common_bytes(left.as_bytes(), right.as_bytes()))
+}
+
+/// How many bytes at the start are the same.
+pub(crate) fn common_bytes(a: &[u8], b: &[u8]) -> usize {
     let mut at = 0;
     // Whole blocks compare at full speed in a debug build too.
     for step in [4096, 1] {
@@ -46,7 +50,7 @@ fn common_prefix(left: &str, right: &str) -> usize {
             at += step;
         }
     }
-    left.floor_char_boundary(at)
+    at
 }
 
 fn write_lines(out: &mut String, expected: &str, actual: &str) {

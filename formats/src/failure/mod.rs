@@ -4,6 +4,8 @@ mod difference;
 
 use std::fmt::{self, Write};
 
+pub(crate) use difference::common_bytes;
+
 use crate::source::{Place, SpecError};
 use crate::visible;
 

@@ -3,3 +3,5 @@
 
 #[cfg(feature = "testing")]
 pub(crate) mod exit;
+#[cfg(feature = "testing")]
+pub(crate) mod links;

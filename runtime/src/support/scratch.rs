@@ -41,13 +41,7 @@ impl Scratch {
 
     /// Writes a file, and the folders above it. A name that would leave this folder is refused.
     pub(crate) fn write(&self, name: &str, contents: &[u8]) -> Result<PathBuf, Failure> {
-        if !Path::new(name)
-            .components()
-            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-        {
-            return Err(Failure::new(format!("the file name `{name}` leaves the scratch folder")));
-        }
-        let path = self.path.join(name);
+        let path = path_within(&self.path, name)?;
         let folders = match path.parent() {
             Some(parent) if parent != self.path => fs::create_dir_all(parent),
             _ => Ok(()),
@@ -64,6 +58,16 @@ impl Scratch {
     pub(crate) fn keep_for(&mut self, failure: Failure) -> Failure {
         self.kept = true;
         failure.note(format!("the folder is kept at {}", self.path.display()))
+    }
+}
+
+/// The path of `name` in a case's folder. A name that would leave the folder is refused.
+pub(crate) fn path_within(folder: &Path, name: &str) -> Result<PathBuf, Failure> {
+    let descends = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    if Path::new(name).components().all(descends) {
+        Ok(folder.join(name))
+    } else {
+        Err(Failure::new(format!("the file name `{name}` leaves the scratch folder")))
     }
 }
 
