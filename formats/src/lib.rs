@@ -11,6 +11,8 @@ pub mod visible;
 #[cfg(feature = "testing")]
 pub mod exact;
 #[cfg(feature = "testing")]
+pub mod exchange;
+#[cfg(feature = "testing")]
 pub mod failure;
 #[cfg(feature = "testing")]
 pub mod hash;
