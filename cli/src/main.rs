@@ -30,6 +30,7 @@ fn run(cli: Cli) -> Finished {
 }
 
 fn main() -> ExitCode {
+    specmill::__private::root_at_working_directory();
     match run(Cli::parse()) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),

@@ -8,8 +8,25 @@ pub use specmill_formats::exact::{Expected, Form, Placeholder};
 pub use specmill_formats::{failure::Failure, outcome::Outcome};
 
 #[cfg(feature = "testing")]
+pub use specmill_formats::exchange::Ending;
+#[cfg(feature = "testing")]
+pub use {
+    console::{Capabilities, Console, ConsoleInput, ConsoleOutput, Unshared},
+    program::Program,
+    run::{Output, Run},
+};
+
+#[cfg(feature = "testing")]
+mod console;
+#[cfg(feature = "testing")]
+mod engine;
+#[cfg(feature = "testing")]
 mod files;
 mod platform;
+#[cfg(feature = "testing")]
+mod program;
+#[cfg(feature = "testing")]
+mod run;
 #[cfg(feature = "testing")]
 mod support;
 

@@ -1,6 +1,8 @@
 pub use serde_json;
 pub use specmill_formats as formats;
 
-pub use crate::support::conclude::{conclude, fail};
+pub use crate::program::binary;
+pub use crate::support::conclude::{conclude, fail, or_fail};
 pub use crate::support::exit_guard::ExitGuard;
 pub use crate::support::jobs::{default_jobs, in_order};
+pub use crate::support::settings::root_at_working_directory;

@@ -5,3 +5,12 @@
 pub(crate) mod exit;
 #[cfg(feature = "testing")]
 pub(crate) mod links;
+#[cfg(all(feature = "testing", unix))]
+mod unix;
+#[cfg(all(feature = "testing", windows))]
+mod windows;
+
+#[cfg(all(feature = "testing", unix))]
+pub(crate) use unix::Process;
+#[cfg(all(feature = "testing", windows))]
+pub(crate) use windows::Process;

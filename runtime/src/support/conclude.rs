@@ -19,3 +19,12 @@ pub fn conclude(outcome: Outcome) {
 pub fn fail(failure: &Failure) -> ! {
     panic!("error: {failure}")
 }
+
+/// The value, or else fails the calling test.
+#[track_caller]
+pub fn or_fail<T>(result: Result<T, Failure>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(failure) => fail(&failure),
+    }
+}

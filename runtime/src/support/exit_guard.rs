@@ -33,7 +33,10 @@ impl Drop for GuardedThread {
 
 /// While one lives, `process::exit` fails the run. Hold it wherever the user's code runs in this
 /// process.
-pub struct ExitGuard(PhantomData<*const ()>);
+pub struct ExitGuard {
+    covers_all_threads: bool,
+    stays_on_its_thread: PhantomData<*const ()>,
+}
 
 impl ExitGuard {
     /// Starts guarding.
@@ -41,15 +44,22 @@ impl ExitGuard {
         static HOOK: Once = Once::new();
         HOOK.call_once(|| exit::on_exit(check));
         GUARDS.fetch_add(1, Ordering::SeqCst);
+        let mut guard = Self::hold_this_thread();
+        guard.covers_all_threads = true;
+        guard
+    }
+
+    /// For a thread that may be left running when the test binary itself exits.
+    pub(crate) fn hold_this_thread() -> Self {
         THIS_THREAD.with(|this| this.guards.set(this.guards.get() + 1));
-        Self(PhantomData)
+        Self { covers_all_threads: false, stays_on_its_thread: PhantomData }
     }
 }
 
 impl Drop for ExitGuard {
     fn drop(&mut self) {
         THIS_THREAD.with(|this| this.guards.set(this.guards.get() - 1));
-        GUARDS.fetch_sub(1, Ordering::SeqCst);
+        GUARDS.fetch_sub(usize::from(self.covers_all_threads), Ordering::SeqCst);
     }
 }
 

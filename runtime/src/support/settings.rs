@@ -3,6 +3,7 @@
 
 use std::env;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use specmill_formats::suggest;
@@ -42,13 +43,24 @@ pub(crate) fn report_folder() -> Option<PathBuf> {
     env::var_os("SPECMILL_REPORT").filter(|folder| !folder.is_empty()).map(PathBuf::from)
 }
 
+static ROOT: OnceLock<PathBuf> = OnceLock::new();
+
 /// The folder that paths in tests are relative to. Cargo and nextest say where it is now, so a
 /// checkout can move; a test binary that is run by hand uses the working directory.
 pub(crate) fn package_root() -> PathBuf {
-    env::var_os("CARGO_MANIFEST_DIR")
-        .map(PathBuf::from)
-        .or_else(|| env::current_dir().ok())
-        .unwrap_or_default()
+    ROOT.get_or_init(|| {
+        env::var_os("CARGO_MANIFEST_DIR").map_or_else(working_directory, PathBuf::from)
+    })
+    .clone()
+}
+
+/// Makes paths relative to the working directory, as a command's must be even when Cargo starts it.
+pub fn root_at_working_directory() {
+    ROOT.get_or_init(working_directory);
+}
+
+fn working_directory() -> PathBuf {
+    env::current_dir().unwrap_or_default()
 }
 
 fn variable(name: &str) -> Option<String> {
