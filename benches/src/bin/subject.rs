@@ -1,0 +1,22 @@
+//! The small program that benchmarks test.
+
+use std::io::{self, Write};
+
+fn main() -> io::Result<()> {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["greet", prompts] => greet(prompts.parse().unwrap()),
+        _ => Err(io::Error::other(format!("no such mode: {args:?}"))),
+    }
+}
+
+fn greet(prompts: usize) -> io::Result<()> {
+    for _ in 0..prompts {
+        print!("Name: ");
+        io::stdout().flush()?;
+        let mut name = String::new();
+        io::stdin().read_line(&mut name)?;
+        println!("Hello, {}!", name.trim_end());
+    }
+    Ok(())
+}

@@ -1,0 +1,30 @@
+//! Prints every speed target beside its peer and floor.
+
+mod build;
+mod frame;
+
+use std::process::ExitCode;
+
+use frame::Table;
+
+type Group = (&'static str, fn(&mut Table));
+
+const GROUPS: &[Group] = &[("build", build::run)];
+
+fn main() -> ExitCode {
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    let names: Vec<&str> = GROUPS.iter().map(|group| group.0).collect();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        eprintln!("error: there is no group `{unknown}`; there are {}", names.join(", "));
+        return ExitCode::from(2);
+    }
+    let mut table = Table::default();
+    for (name, run) in GROUPS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            table.start(name);
+            run(&mut table);
+        }
+    }
+    table.finish();
+    ExitCode::SUCCESS
+}
