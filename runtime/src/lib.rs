@@ -27,6 +27,8 @@ mod platform;
 mod program;
 #[cfg(feature = "testing")]
 mod run;
+#[cfg(feature = "screen")]
+pub mod screen;
 #[cfg(feature = "testing")]
 mod support;
 

@@ -29,3 +29,11 @@ pub fn assert_mentions(text: &str, parts: &[&str]) {
 pub fn corpus(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus").join(path)
 }
+
+/// Whether the engine can see that a process waits for input. Where not, the deadline decides.
+pub const SEES_WAITING: bool = cfg!(all(target_os = "linux", not(specmill_portable)));
+
+/// A shell script.
+pub fn sh(script: &str) -> specmill::Program {
+    specmill::Program::new("sh").args(["-c", script])
+}

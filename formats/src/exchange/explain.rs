@@ -15,6 +15,20 @@ const SHOWN_BYTES: usize = 8 << 10;
 const FLUSH_HELP: &str = "either the prompt is not flushed, or it is printed after the read: flush stdout, then read. \
     A program that flushes only on a terminal needs `terminal`; a batch program needs `stream`";
 
+impl Status {
+    /// Says that `ending` is not such an end.
+    pub fn refusal_of(&self, ending: &Ending) -> Failure {
+        let is_obvious = *self == Self::Code(0) && !matches!(ending, Ending::Exited(_));
+        let expected = if is_obvious { String::new() } else { format!("; expected {self}") };
+        let failure = Failure::new(format!("the program {ending}{expected}"));
+        if ending.is_crash() && *self == Self::Refusal {
+            failure.note("a crash is not a refusal")
+        } else {
+            failure
+        }
+    }
+}
+
 impl Conversation {
     /// What is wrong with this run, if it should have ended as `status` says.
     pub fn failure(&self, status: &Status) -> Option<Failure> {
@@ -103,14 +117,7 @@ impl Conversation {
     }
 
     fn wrong_ending(&self, status: &Status) -> Failure {
-        let title = format!("the program {}", self.ending);
-        let mut failure = Failure::new(&title);
-        if matches!(self.ending, Ending::Exited(_)) || *status != Status::Code(0) {
-            failure = Failure::new(format!("{title}; expected {status}"));
-        }
-        if self.ending.is_crash() && *status == Status::Refusal {
-            failure = failure.note("a crash is not a refusal");
-        }
+        let mut failure = status.refusal_of(&self.ending);
         if let Ending::TimedOut(_) = self.ending {
             let doing = if self.was_reading.is_some() { "was" } else { "may have been" };
             failure = match (self.was_reading, self.unread_replies(), &self.mismatch) {
