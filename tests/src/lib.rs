@@ -1,5 +1,7 @@
 //! What the tests of this package share.
 
+pub mod greeter;
+
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
@@ -36,4 +38,10 @@ pub const SEES_WAITING: bool = cfg!(all(target_os = "linux", not(specmill_portab
 /// A shell script.
 pub fn sh(script: &str) -> specmill::Program {
     specmill::Program::new("sh").args(["-c", script])
+}
+
+/// This test binary again, to run one of its ignored tests.
+pub fn own_test(name: &str) -> specmill::Program {
+    let binary = specmill::Program::new(std::env::current_exe().unwrap());
+    binary.args(["--ignored", "--exact", name]).env("RUST_BACKTRACE", "0")
 }

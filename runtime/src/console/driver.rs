@@ -183,7 +183,7 @@ struct Running {
 impl Link for Running {
     fn send(&mut self, bytes: &[u8]) {
         let mut state = self.wire.lock();
-        state.input.extend_from_slice(bytes);
+        state.input.extend(bytes);
         self.wire.announce(state);
     }
 

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 use std::marker::PhantomData;
+use std::mem::take;
 use std::sync::Arc;
 
 use super::wire::Wire;
@@ -45,6 +46,13 @@ impl ConsoleInput {
     pub(super) fn new(wire: Arc<Wire>) -> Self {
         Self { wire, buffer: Vec::new(), consumed: 0 }
     }
+
+    /// Every handle reads from one buffer, as those of the real stdin do.
+    fn give_back(&mut self) {
+        if self.consumed < self.buffer.len() {
+            self.wire.lock().buffered = Some((take(&mut self.buffer), take(&mut self.consumed)));
+        }
+    }
 }
 
 impl BufRead for ConsoleInput {
@@ -67,16 +75,14 @@ impl Read for ConsoleInput {
         }
         let count = self.fill_buf()?.read(into)?;
         self.consume(count);
+        self.give_back();
         Ok(count)
     }
 }
 
-/// Every handle reads from one buffer, as those of the real stdin do.
 impl Drop for ConsoleInput {
     fn drop(&mut self) {
-        if self.consumed < self.buffer.len() {
-            self.wire.lock().buffered = Some((std::mem::take(&mut self.buffer), self.consumed));
-        }
+        self.give_back();
     }
 }
 

@@ -1,7 +1,8 @@
 //! What a function and its test share. The function's own reads and writes move the dialogue on,
 //! so a prompt costs no switch of threads.
 
-use std::io;
+use std::collections::VecDeque;
+use std::io::{self, BufRead};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -26,8 +27,8 @@ pub(super) struct State {
     wiring: Wiring,
     terminal: Option<TerminalText>,
     /// Input that no read has taken.
-    pub(super) input: Vec<u8>,
-    /// Input that a dropped handle had taken, and how much of it was used.
+    pub(super) input: VecDeque<u8>,
+    /// Input that a handle had taken and gave back, and how much of it was used.
     pub(super) buffered: Option<(Vec<u8>, usize)>,
     pub(super) is_closed: bool,
     /// None where the test talks to the function by itself.
@@ -58,7 +59,7 @@ impl Wire {
             wiring,
             terminal: (on_terminal && !wiring.raw_terminal).then(TerminalText::default),
             is_closed: input.is_some(),
-            input: input.unwrap_or_default(),
+            input: input.unwrap_or_default().into(),
             buffered: None,
             lockstep,
             has_mismatched: false,
@@ -154,7 +155,9 @@ impl Wire {
                 return Ok(buffered);
             }
             if !state.input.is_empty() || state.is_closed {
-                return Ok((std::mem::take(&mut state.input), 0));
+                // A line at a time, so that a handle that is kept leaves the next for another.
+                let mut line = Vec::new();
+                return state.input.read_until(b'\n', &mut line).map(|_| (line, 0));
             }
             if let Some(lockstep) = &mut state.lockstep {
                 let need = lockstep.hear(&state.heard.stdout);
@@ -165,7 +168,7 @@ impl Wire {
                     matches!(need, Need::Reader | Need::Rest)
                 } {
                     match lockstep.reply(&state.heard, at_rest) {
-                        Reply::Line(line) => state.input = [line.as_bytes(), b"\n"].concat(),
+                        Reply::Line(line) => state.input = [line.as_bytes(), b"\n"].concat().into(),
                         Reply::Eof => state.is_closed = true,
                         Reply::Cancel => self.cancelled.store(true, Ordering::SeqCst),
                     }

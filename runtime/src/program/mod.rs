@@ -197,12 +197,16 @@ impl Program {
 /// Shows the command line, but not the environment, which may hold secrets.
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let quoted = |word: &OsStr| {
+            let word = word.to_string_lossy();
+            shlex::try_quote(&word).map_or_else(|_| format!("{word:?}"), |word| word.into_owned())
+        };
         match &self.target {
-            Target::Command(command) => write!(f, "{command:?}")?,
+            Target::Command(command) => f.write_str(&quoted(command))?,
             Target::Function(_) => f.write_str("(function)")?,
             Target::Missing(_) => f.write_str("(missing)")?,
         }
-        self.args.iter().try_for_each(|arg| write!(f, " {arg:?}"))
+        self.args.iter().try_for_each(|arg| write!(f, " {}", quoted(arg)))
     }
 }
 

@@ -142,7 +142,7 @@ impl Output {
 
     /// Adds the command to a failure, and keeps the scratch folder.
     pub(crate) fn explained(&self, failure: Failure) -> Failure {
-        let failure = failure.note(format!("the command was {:?}", self.program));
+        let failure = failure.field("command", &format!("{:?}", self.program));
         match &mut *self.scratch.lock().unwrap_or_else(PoisonError::into_inner) {
             Some(scratch) => scratch.keep_for(failure),
             None => failure,

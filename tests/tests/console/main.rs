@@ -1,0 +1,7 @@
+//! Whole applications in memory.
+
+mod applications;
+mod callers_thread;
+mod cancellation;
+mod exits;
+mod isolation;
