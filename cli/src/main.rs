@@ -1,6 +1,8 @@
 //! The `specmill` command.
 
+mod conformance;
 mod output;
+mod report;
 mod runner;
 
 use std::process::ExitCode;
@@ -20,13 +22,21 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Run a conformance suite against an adapter, or against ready-made commands
+    Conformance(Box<conformance::Conformance>),
+    /// Render the results that tests left in `SPECMILL_REPORT`
+    Report(report::Render),
+}
 
 /// Whether everything passed, or why the command could not run.
 type Finished = Result<bool, Box<dyn std::error::Error>>;
 
 fn run(cli: Cli) -> Finished {
-    match cli.command {}
+    match cli.command {
+        Command::Conformance(command) => command.run(),
+        Command::Report(command) => command.run(),
+    }
 }
 
 fn main() -> ExitCode {

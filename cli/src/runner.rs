@@ -103,6 +103,11 @@ pub(crate) trait Cases: Sync {
 
     fn count(&self) -> usize;
 
+    /// Whether only one case may run at a time, whatever `--jobs` says.
+    fn is_serial(&self) -> bool {
+        false
+    }
+
     /// Runs a case. The runner times it.
     fn run(&self, index: usize) -> CaseResult;
 
@@ -143,7 +148,9 @@ impl RunFlags {
             output::print(&text)
         };
         let failed = |result: &CaseResult| result.outcome.is_failure();
-        self.jobs.run(count, &timed, failed, &mut |result| add(&mut report.results, result))?;
+        let jobs = if cases.is_serial() { Some(NonZeroUsize::MIN) } else { self.jobs.jobs };
+        JobFlags { jobs, ..self.jobs }
+            .run(count, &timed, failed, &mut |result| add(&mut report.results, result))?;
         for index in report.results.len()..count {
             let outcome = Outcome::Skip("the run stopped at an earlier failure".to_owned());
             add(&mut report.results, cases.unrun(index, outcome))?;

@@ -9,6 +9,8 @@ pub mod suggest;
 pub mod visible;
 
 #[cfg(feature = "testing")]
+pub mod conformance;
+#[cfg(feature = "testing")]
 pub mod exact;
 #[cfg(feature = "testing")]
 pub mod exchange;

@@ -17,12 +17,21 @@ pub const MAX_SPEC_BYTES: u64 = 256 << 20;
 pub struct Source {
     name: String,
     text: String,
+    /// For each byte that cleaning dropped, the offset in `text` before which it stood.
+    dropped: Vec<usize>,
 }
 
 impl Source {
     /// A source from text in memory.
     pub fn new(name: &str, text: &str) -> Self {
-        Self { name: name.to_owned(), text: clean(text).into_owned() }
+        let cleaned = clean(text).into_owned();
+        let mut dropped = vec![0; text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len()];
+        if cleaned.len() + dropped.len() < text.len() {
+            for (at, _) in text.match_indices("\r\n") {
+                dropped.push(at + 1 - dropped.len());
+            }
+        }
+        Self { name: name.to_owned(), text: cleaned, dropped }
     }
 
     /// Reads the file `name`, which is absolute or relative to `root`.
@@ -78,6 +87,11 @@ impl Source {
             column: before[start..].chars().count() + 1,
             text: self.text[start..end].to_owned(),
         }
+    }
+
+    /// Where an offset in the cleaned text lies in the file as it was saved.
+    pub fn saved_offset(&self, offset: usize) -> usize {
+        offset + self.dropped.partition_point(|&at| at <= offset)
     }
 
     /// The byte offset at which a line starts. Lines count from 1.

@@ -5,9 +5,16 @@
 //! build may cost, and code for thousands of tests is quicker to write as text and parse once.
 
 mod code;
+mod conformance;
 mod error;
 mod names;
 mod options;
 mod package;
 mod test_tree;
 mod value;
+
+#[allow(missing_docs, reason = "documented where specmill re-exports it")]
+#[proc_macro]
+pub fn conformance_suite(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    conformance::expand(input).unwrap_or_else(error::Error::into_tokens)
+}

@@ -31,15 +31,17 @@ pub(crate) fn read(path: &Value) -> Result<Source> {
 /// An item that has Cargo expand the macro again when this file changes. Nothing uses it, so
 /// neither the file nor its absolute path reaches the binary.
 pub(crate) fn watch(path: &str) -> String {
+    format!("const _: &[u8] = {};\n", contents(path))
+}
+
+/// An expression for the bytes of a file, which Cargo then watches.
+pub(crate) fn contents(path: &str) -> String {
     let root = if Path::new(path).is_absolute() {
         ""
     } else {
         r#"::core::env!("CARGO_MANIFEST_DIR"), "/", "#
     };
-    format!(
-        "const _: &[u8] = ::core::include_bytes!(::core::concat!({root}{}));\n",
-        code::string(path)
-    )
+    format!("::core::include_bytes!(::core::concat!({root}{}))", code::string(path))
 }
 
 /// The names of the binaries that Cargo builds for this target.

@@ -16,6 +16,12 @@ pub use {
     run::{Output, Run},
 };
 
+#[cfg(feature = "macros")]
+#[doc = include_str!("conformance/macro.md")]
+pub use specmill_macros::conformance_suite;
+
+#[cfg(feature = "testing")]
+pub mod conformance;
 #[cfg(feature = "testing")]
 mod console;
 #[cfg(feature = "testing")]

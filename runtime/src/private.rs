@@ -6,3 +6,9 @@ pub use crate::support::conclude::{conclude, fail, or_fail};
 pub use crate::support::exit_guard::ExitGuard;
 pub use crate::support::jobs::{default_jobs, in_order};
 pub use crate::support::settings::root_at_working_directory;
+
+pub mod conformance {
+    pub use crate::conformance::generated::Generated;
+    pub use crate::conformance::journal::{CASE_ENDING, SUITE_FILE};
+    pub use crate::conformance::run::Run;
+}

@@ -34,6 +34,14 @@ impl Failure {
         Self(Box::new(Parts { title, place: None, body: String::new(), advice: String::new() }))
     }
 
+    /// The failure that had this title and displayed as `text`, read back from a report.
+    #[doc(hidden)]
+    pub fn restore(title: &str, text: &str) -> Self {
+        let mut failure = Self::new(title);
+        failure.0.body = visible::prose(text.strip_prefix(title).unwrap_or_default());
+        failure
+    }
+
     /// Sets the place in the spec.
     #[must_use]
     pub fn at(mut self, place: Place) -> Self {

@@ -84,7 +84,7 @@ impl Difference {
     /// The same difference, seen from the object that holds the values under `key`.
     #[must_use]
     pub fn under(mut self, key: &str) -> Self {
-        self.path = format!("/{}{}", key.replace('~', "~0").replace('/', "~1"), self.path);
+        self.path = Json::step(key) + &self.path;
         self
     }
 

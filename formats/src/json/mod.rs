@@ -69,6 +69,11 @@ impl Json {
         Self::new(Kind::Number(count.to_string()))
     }
 
+    /// An array.
+    pub fn array(items: Vec<Self>) -> Self {
+        Self::new(Kind::Array(items))
+    }
+
     /// An object with no keys yet.
     pub fn object() -> Self {
         Self::new(Kind::Object(Vec::new()))
@@ -95,14 +100,42 @@ impl Json {
 
     /// The value that a JSON pointer such as `/tests/0/id` names.
     pub fn pointer(&self, pointer: &str) -> Option<&Self> {
-        let mut value = self;
-        for step in pointer.split('/').skip(1) {
-            value = match &value.kind {
-                Kind::Array(items) => items.get(step.parse::<usize>().ok()?)?,
-                _ => value.get(&step.replace("~1", "/").replace("~0", "~"))?,
-            };
+        let (mut value, mut rest) = (self, pointer);
+        while !rest.is_empty() {
+            let index = value.follow(&mut rest)?;
+            value = value
+                .items()
+                .map_or_else(|| Some(&value.members()?[index].value), |items| items.get(index))?;
         }
         Some(value)
+    }
+
+    /// As [`pointer`](Self::pointer), to change the value.
+    pub fn pointer_mut(&mut self, mut pointer: &str) -> Option<&mut Self> {
+        if pointer.is_empty() {
+            return Some(self);
+        }
+        let index = self.follow(&mut pointer)?;
+        match &mut self.kind {
+            Kind::Array(items) => items.get_mut(index)?.pointer_mut(pointer),
+            Kind::Object(members) => members[index].value.pointer_mut(pointer),
+            _ => None,
+        }
+    }
+
+    /// Takes the first step off a pointer, and gives the index of the item or member that it names.
+    fn follow(&self, pointer: &mut &str) -> Option<usize> {
+        let steps = pointer.strip_prefix('/')?;
+        let (step, rest) = steps.split_at(steps.find('/').unwrap_or(steps.len()));
+        *pointer = rest;
+        let Some(members) = self.members() else { return step.parse().ok() };
+        let key = step.replace("~1", "/").replace("~0", "~");
+        members.iter().position(|member| member.key == key)
+    }
+
+    /// The step of a pointer that leads to `key`.
+    pub fn step(key: &str) -> String {
+        format!("/{}", key.replace('~', "~0").replace('/', "~1"))
     }
 
     /// The text, if this is a string.
@@ -303,6 +336,6 @@ mod tests {
     fn a_pointer_steps_through_keys_and_indexes() {
         let value = json(r#"{"a/b": [0, {"~": 7}]}"#);
         assert_eq!(value.pointer("/a~1b/1/~0").and_then(Json::as_u64), Some(7));
-        assert!(value.pointer("/a~1b/2").is_none());
+        assert!(value.pointer("/a~1b/2").is_none() && value.pointer("a~1b").is_none());
     }
 }

@@ -8,6 +8,9 @@ use crate::source::{Source, SpecError};
 /// How deep arrays and objects may nest.
 pub const MAX_DEPTH: usize = 256;
 
+/// How many values a text may hold. In memory, each takes many times the bytes of its text.
+const MAX_VALUES: usize = 16_000_000;
+
 /// The offset of a fault, and its cause.
 type Fault = (usize, String);
 
@@ -19,7 +22,7 @@ impl Json {
 
     /// Reads a text, or gives the offset of the first fault and its cause.
     pub fn parse_text(text: &str) -> Result<Self, (usize, String)> {
-        let mut reader = Reader { text, bytes: text.as_bytes(), at: 0 };
+        let mut reader = Reader { text, bytes: text.as_bytes(), at: 0, values: 0 };
         let value = reader.value(0)?;
         reader.skip_blanks();
         if reader.at < text.len() { Err(reader.expected("the end of the JSON")) } else { Ok(value) }
@@ -31,13 +34,21 @@ struct Reader<'a> {
     text: &'a str,
     bytes: &'a [u8],
     at: usize,
+    values: usize,
 }
 
 impl Reader<'_> {
     fn value(&mut self, depth: usize) -> Result<Json, Fault> {
         let first = self.skip_blanks();
         let start = self.at;
+        self.values += 1;
         let kind = match first {
+            _ if self.values > MAX_VALUES => {
+                return Err((
+                    start,
+                    format!("the JSON has more than the limit of {MAX_VALUES} values"),
+                ));
+            }
             b'"' => Kind::String(self.string()?),
             b'[' | b'{' if depth == MAX_DEPTH => {
                 return Err((
@@ -236,6 +247,14 @@ mod tests {
     #[test]
     fn nesting_past_the_limit_is_refused() {
         assert!(fault(&"[".repeat(1_000_000)).ends_with("the limit of 256 levels"));
+    }
+
+    #[test]
+    fn values_past_the_limit_are_refused() {
+        let text = "[1, 2]";
+        let read = |values| Reader { text, bytes: text.as_bytes(), at: 0, values }.value(0);
+        assert!(read(MAX_VALUES - 3).is_ok());
+        assert!(read(MAX_VALUES - 2).unwrap_err().1.ends_with("the limit of 16000000 values"));
     }
 
     #[test]

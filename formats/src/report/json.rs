@@ -49,11 +49,11 @@ fn head(report: &Report) -> Json {
                 .with("reached", Json::new(Kind::Bool(level.reached))),
         );
     }
-    head.with("levels", Json::new(Kind::Array(levels)))
+    head.with("levels", Json::array(levels))
         .with("level", Json::count(report.level().map_or(0, |level| level.number)))
 }
 
-fn result(result: &CaseResult) -> Json {
+pub(super) fn result(result: &CaseResult) -> Json {
     let mut json = Json::object()
         .with("id", Json::string(&result.id))
         .with("test_id", Json::string(&result.id))

@@ -62,7 +62,14 @@ impl CaseResult {
         }
     }
 
-    fn title(&self) -> String {
+    /// The result as the JSON report writes it.
+    #[doc(hidden)]
+    pub fn to_json(&self) -> Json {
+        json::result(self)
+    }
+
+    /// The id, and the description if there is one.
+    pub fn title(&self) -> String {
         match self.description.as_str() {
             "" => self.id.clone(),
             description => format!("{}: {description}", self.id),
@@ -186,12 +193,7 @@ impl Report {
 
     /// The whole report in one format, without colour.
     pub fn render(&self, format: Format) -> String {
-        let writer = Writer { format, colour: false, verbose: false };
-        let mut out = writer.start(self.results.len());
-        for (index, result) in self.results.iter().enumerate() {
-            out += &writer.result(index, result);
-        }
-        out + &writer.finish(self)
+        Writer { format, colour: false, verbose: false }.whole(self)
     }
 
     fn groups(&self) -> Vec<Group<'_>> {
@@ -275,6 +277,15 @@ pub struct Writer {
 }
 
 impl Writer {
+    /// All of a report at once.
+    pub fn whole(&self, report: &Report) -> String {
+        let mut out = self.start(report.results.len());
+        for (index, result) in report.results.iter().enumerate() {
+            out += &self.result(index, result);
+        }
+        out + &self.finish(report)
+    }
+
     /// What comes before the first of `total` results.
     pub fn start(&self, total: usize) -> String {
         if self.format == Format::Tap { tap::start(total) } else { String::new() }

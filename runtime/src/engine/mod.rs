@@ -15,7 +15,6 @@ use specmill_formats::exchange::{Conversation, Dialogue};
 use crate::program::Target;
 use crate::support::settings;
 use crate::{Failure, Program, console};
-#[cfg(feature = "screen")]
 pub(crate) use patience::{Due, Moment, Patience};
 pub(crate) use session::{Activity, Event, Link, Session, Wiring};
 

@@ -58,7 +58,7 @@ fn once_a_test_run(step: &Program, key: &str) -> Built {
 }
 
 fn locked_stamp(key: &str) -> Option<(File, String)> {
-    let test_run = std::env::var("NEXTEST_RUN_ID").ok()?;
+    let test_run = crate::support::settings::shared_run_id()?;
     let path = std::env::current_exe()
         .ok()?
         .with_file_name(format!("specmill-build-{:x}", hash::stable(key.as_bytes())));

@@ -3,6 +3,7 @@
 pub(crate) mod conclude;
 pub(crate) mod exit_guard;
 pub(crate) mod jobs;
+pub(crate) mod lock;
 pub(crate) mod panics;
 pub(crate) mod rewrite;
 pub(crate) mod scratch;

@@ -4,12 +4,13 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::lock::Lock;
 use crate::Failure;
 
 /// The right to rewrite one file, held against all other threads and processes until it is dropped.
 pub(crate) struct Rewrite {
     path: PathBuf,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl Rewrite {
@@ -25,13 +26,7 @@ impl Rewrite {
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
         // A lock on the file itself would be lost when the file is replaced.
-        let lock = if cfg!(unix) {
-            File::open(folder)?
-        } else {
-            let name = specmill_formats::hash::stable(folder.as_os_str().as_encoded_bytes());
-            File::create(std::env::temp_dir().join(format!("specmill-{name:x}.lock")))?
-        };
-        lock.lock()?;
+        let lock = Lock::wait(folder)?;
         Ok(Self { path, _lock: lock })
     }
 

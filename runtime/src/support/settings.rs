@@ -43,6 +43,11 @@ pub(crate) fn report_folder() -> Option<PathBuf> {
     env::var_os("SPECMILL_REPORT").filter(|folder| !folder.is_empty()).map(PathBuf::from)
 }
 
+/// What the processes of one test run have in common, if the runner starts one for each test.
+pub(crate) fn shared_run_id() -> Option<String> {
+    variable("NEXTEST_RUN_ID")
+}
+
 static ROOT: OnceLock<PathBuf> = OnceLock::new();
 
 /// The folder that paths in tests are relative to. Cargo and nextest say where it is now, so a

@@ -1,0 +1,141 @@
+//! The three kinds of implementation behind one call, and the kind that is a Rust function.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use serde_core::Serialize;
+use specmill_formats::conformance::judge::Answer;
+use specmill_formats::exchange::Ending;
+use specmill_formats::json::Json;
+
+use super::{Adapter, Case, Commands};
+use crate::Failure;
+use crate::support::exit_guard::ExitGuard;
+use crate::support::panics;
+
+/// As much as a main thread has, since suites like to try parsers on deep nesting.
+const STACK_BYTES: usize = 8 << 20;
+
+type Function = dyn Fn(&Case) -> serde_json::Result<String> + Send + Sync;
+
+/// What a suite is run against. It is made `from` a function of a [`Case`] that returns any
+/// `Serialize` type, an [`Adapter`], or [`Commands`].
+pub struct Implementation(Kind);
+
+enum Kind {
+    Function(Arc<Function>),
+    Adapter(Adapter),
+    Commands(Commands),
+}
+
+/// The form that an answer should have, which tells how to read what a command prints.
+#[derive(Clone, Copy)]
+pub(super) enum Form<'a> {
+    /// An object with the keys of this one.
+    Keys(&'a Json),
+    Text,
+    Json,
+}
+
+/// An answer, with what a failure should show beside it.
+pub(super) struct Reply {
+    pub(super) answer: Answer,
+    pub(super) stderr: String,
+}
+
+impl Reply {
+    pub(super) fn new(value: Json) -> Self {
+        Self { answer: Answer { value, errors_are_lines: false }, stderr: String::new() }
+    }
+}
+
+/// Why there is no answer.
+pub(super) enum Silence {
+    /// The implementation crashed, hung or broke the protocol.
+    Broke(Failure),
+    /// The case could not be put to it, which tells nothing about the implementation.
+    NotAsked(Failure),
+}
+
+impl Implementation {
+    /// A function or closure. Unlike `from`, this infers the type of a closure's parameter.
+    pub fn function<R: Serialize>(function: impl Fn(&Case) -> R + Send + Sync + 'static) -> Self {
+        Self(Kind::Function(Arc::new(move |case| serde_json::to_string(&function(case)))))
+    }
+
+    pub(super) fn ask(
+        &self,
+        case: Case,
+        form: Form<'_>,
+        timeout: Duration,
+    ) -> Result<Reply, Silence> {
+        match &self.0 {
+            Kind::Function(function) => call(function.clone(), case, timeout).map(Reply::new),
+            Kind::Adapter(adapter) => adapter.ask(&case, timeout),
+            Kind::Commands(commands) => commands.ask(&case, form, timeout),
+        }
+    }
+
+    /// Finds out, where that costs nothing, whether the implementation can be started at all.
+    pub(super) fn prepare(&self) -> Result<(), Failure> {
+        if let Kind::Adapter(adapter) = &self.0 { adapter.prepare() } else { Ok(()) }
+    }
+
+    /// Ends the processes that are waiting for another case.
+    pub(super) fn retire(&self) {
+        if let Kind::Adapter(adapter) = &self.0 {
+            adapter.retire();
+        }
+    }
+}
+
+impl<F: Fn(&Case) -> R + Send + Sync + 'static, R: Serialize> From<F> for Implementation {
+    fn from(function: F) -> Self {
+        Self::function(function)
+    }
+}
+
+impl From<Adapter> for Implementation {
+    fn from(adapter: Adapter) -> Self {
+        Self(Kind::Adapter(adapter))
+    }
+}
+
+impl From<Commands> for Implementation {
+    fn from(commands: Commands) -> Self {
+        Self(Kind::Commands(commands))
+    }
+}
+
+/// Calls the function on a thread of its own, which is left behind if it misses the deadline.
+fn call(function: Arc<Function>, case: Case, timeout: Duration) -> Result<Json, Silence> {
+    let _guard = ExitGuard::hold();
+    let shared = Arc::new((Mutex::new(None), Condvar::new()));
+    let sender = shared.clone();
+    let name = case.id().replace('\0', "");
+    let work = move || {
+        let returned = panic::catch_unwind(AssertUnwindSafe(|| function(&case)));
+        drop(case);
+        *sender.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(returned);
+        sender.1.notify_one();
+    };
+    if let Err(error) = thread::Builder::new().name(name).stack_size(STACK_BYTES).spawn(work) {
+        return Err(Silence::NotAsked(Failure::new(format!("cannot start a thread: {error}"))));
+    }
+    let slot = shared.0.lock().unwrap_or_else(PoisonError::into_inner);
+    let waited = shared.1.wait_timeout_while(slot, timeout, |slot| slot.is_none());
+    let cause = match waited.unwrap_or_else(PoisonError::into_inner).0.take() {
+        None => format!("the implementation {}", Ending::TimedOut(timeout)),
+        Some(Err(payload)) => {
+            format!("the implementation panicked: {}", panics::message(&*payload))
+        }
+        Some(Ok(Err(error))) => format!("the answer cannot be written as JSON: {error}"),
+        Some(Ok(Ok(text))) => match Json::parse_text(&text) {
+            Ok(answer) => return Ok(answer),
+            Err((_, cause)) => format!("the answer cannot be read: {cause}"),
+        },
+    };
+    Err(Silence::Broke(Failure::new(cause)))
+}
