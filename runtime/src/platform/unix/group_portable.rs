@@ -17,7 +17,6 @@ use crate::program::Launch;
 pub(super) struct Group {
     pub(super) leader: pid_t,
     /// Members that have left the leader's group cannot be found here.
-    #[expect(dead_code, reason = "only Linux can act on it")]
     pub(super) has_strays: bool,
 }
 
