@@ -19,6 +19,8 @@ pub mod failure;
 #[cfg(feature = "testing")]
 pub mod hash;
 #[cfg(feature = "testing")]
+pub mod iospec;
+#[cfg(feature = "testing")]
 pub mod json;
 #[cfg(feature = "testing")]
 pub mod outcome;

@@ -1,0 +1,37 @@
+//! IoSpec: transcripts of programs, with the settings and steps that specmill adds to them.
+
+mod builtins;
+pub mod cfg;
+mod commands;
+mod exchange;
+mod json;
+mod lines;
+mod parse;
+mod print;
+mod random;
+mod rules;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod verdict;
+mod words;
+
+pub use commands::Commands;
+pub use exchange::message_pieces;
+pub use parse::syntax;
+pub use random::Random;
+pub use settings::{Contents, Exit, Setting};
+pub use tree::{Atom, Case, IoSpec, Kind};
+pub use verdict::Verdict;
+
+use crate::source::{Source, SpecError};
+
+/// Parses a whole spec, in which every command must be built in or among `commands`.
+pub fn parse(source: &Source, commands: &Commands) -> Result<IoSpec, SpecError> {
+    let mut spec =
+        syntax(source.text(), 1).map_err(|mistake| mistake.locate(source.name(), source.text()))?;
+    commands.check(&spec, source)?;
+    spec.number_repeats();
+    Ok(spec)
+}
