@@ -6,10 +6,13 @@ mod commands;
 mod exchange;
 mod json;
 mod lines;
+pub mod markdown;
 mod parse;
 mod print;
 mod random;
+pub mod revise;
 mod rules;
+pub mod rust;
 mod settings;
 #[cfg(test)]
 mod tests;

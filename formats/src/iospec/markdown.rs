@@ -1,0 +1,211 @@
+//! The `console` blocks of a Markdown or `.trycmd` file, in trycmd's syntax.
+
+use std::ops::Range;
+
+use super::lines::{Lines, Mistake, Result};
+use super::revise::{self, Edit};
+use super::settings::Exit;
+use super::tree::Extent;
+
+/// A fenced block of commands.
+pub struct Block {
+    /// The block with its fences.
+    pub extent: Extent,
+    /// Its commands, of which there is at least one.
+    pub commands: Vec<Command>,
+    indent: String,
+    fence: String,
+}
+
+/// A `$` line and what follows it.
+pub struct Command {
+    /// The line of its `$`.
+    pub line: usize,
+    /// The command as it was written, on one line.
+    pub text: String,
+    /// The `NAME=value` words before the program.
+    pub env: Vec<(String, String)>,
+    /// The name of the program.
+    pub program: String,
+    /// Its arguments.
+    pub args: Vec<String>,
+    /// How it should end.
+    pub status: Ends,
+    /// A pattern for stdout and stderr together.
+    pub output: String,
+    /// The whole lines of `? status` and of the output; either may be none.
+    status_bytes: Range<usize>,
+    output_bytes: Range<usize>,
+}
+
+/// What a `?` line says.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Ends {
+    /// A number, `success` or `failed`.
+    With(Exit),
+    /// `interrupted`: by any signal.
+    Interrupted,
+    /// `skipped`: the command is not run.
+    Skipped,
+}
+
+/// Reads clean text whose first line has this number.
+pub fn blocks(text: &str, first_line: usize) -> Result<'_, Vec<Block>> {
+    let (mut lines, mut blocks) = (Lines::new(text, first_line), Vec::new());
+    while !lines.is_done() {
+        let (extent, line) = (lines.open(), lines.take());
+        let opener = line.trim_ascii_start();
+        let info = opener.trim_start_matches(if opener.starts_with('~') { '~' } else { '`' });
+        let (indent, fence) = (&line[..line.len() - opener.len()], &opener[..opener.len() - info.len()]);
+        if fence.len() < 3 || info.contains('`') {
+            continue;
+        }
+        let mut block = Block { extent, commands: Vec::new(), indent: indent.into(), fence: fence.into() };
+        let words: Vec<&str> = info.trim_ascii().split([',', ' ']).collect();
+        let is_test = match words[0] {
+            "console" | "trycmd" => !words.contains(&"ignore"),
+            // trycmd takes a block with no language too.
+            "" => line.starts_with('`') && lines.line.starts_with("$ "),
+            _ => false,
+        };
+        while let Some(line) = block.peek(&lines) {
+            if is_test && !line.trim_ascii().is_empty() {
+                let command = block.take_command(&mut lines)?;
+                block.commands.push(command);
+            } else {
+                lines.take();
+            }
+        }
+        lines.take();
+        if !block.commands.is_empty() {
+            block.extent = lines.close(block.extent);
+            blocks.push(block);
+        }
+    }
+    Ok(blocks)
+}
+
+impl Block {
+    /// The next line without the block's indentation, unless the block ends there.
+    fn peek<'a>(&self, lines: &Lines<'a>) -> Option<&'a str> {
+        let line = lines.line.strip_prefix(&self.indent).unwrap_or(lines.line.trim_ascii_start());
+        (!lines.is_done() && !line.starts_with(&self.fence)).then_some(line)
+    }
+
+    fn take_after<'a>(&self, lines: &mut Lines<'a>, prefix: &str) -> Option<&'a str> {
+        let rest = self.peek(lines)?.strip_prefix(prefix)?;
+        lines.take();
+        Some(rest.trim_ascii())
+    }
+
+    fn take_command<'a>(&self, lines: &mut Lines<'a>) -> Result<'a, Command> {
+        let line = lines.number;
+        let Some(first) = self.take_after(lines, "$ ") else {
+            let help = "write `$ ` before the command, or mark the block `console,ignore`";
+            return Err(Mistake::new(lines.line.trim_ascii_start(), "this block does not start with a command", help));
+        };
+        let mut text = first.to_owned();
+        while let Some(more) = self.take_after(lines, "> ") {
+            text = format!("{}\n{more}", text.strip_suffix(" \\").unwrap_or(&text));
+        }
+        let Some(mut args) = shlex::split(&text) else {
+            let help = "close the quote; a further line of a command starts with `> `";
+            return Err(Mistake::new(first, "this command ends inside a quote or an escape", help));
+        };
+        let mut env = Vec::new();
+        let program = loop {
+            if args.is_empty() {
+                return Err(Mistake::new(first, "this command names no program", ""));
+            }
+            let word = args.remove(0);
+            match word.split_once('=') {
+                Some((name, value)) => env.push((name.to_owned(), value.to_owned())),
+                None => break word,
+            }
+        };
+        let status_start = lines.open().bytes.start;
+        let status = self.take_after(lines, "? ").map_or(Ok(Ends::With(Exit::Code(0))), ends)?;
+        let (output_start, mut output) = (lines.open().bytes.start, String::new());
+        while let Some(line) = self.peek(lines).filter(|line| !line.starts_with("$ ")) {
+            output.extend([line, "\n"]);
+            lines.take();
+        }
+        // The last break is the block's own, so that output without one can be shown.
+        output.pop();
+        let (status_bytes, output_bytes) = (status_start..output_start, output_start..lines.open().bytes.start);
+        let text = text.replace('\n', " ");
+        Ok(Command { line, text, env, program, args, status, output, status_bytes, output_bytes })
+    }
+
+    /// The edit that has a command expect this status.
+    pub fn with_status(&self, command: &Command, code: i32) -> Edit {
+        let line = if code == 0 { String::new() } else { format!("{}? {code}\n", self.indent) };
+        (command.status_bytes.clone(), line)
+    }
+
+    /// The edit that has a command expect this pattern.
+    pub fn with_output(&self, command: &Command, pattern: &str) -> Edit {
+        let mut lines = String::new();
+        for (index, line) in pattern.split('\n').enumerate().filter(|_| !pattern.is_empty()) {
+            // The syntax has no escape for a line that looks like its own, but a wildcard hides one.
+            let looks_like_syntax = line.starts_with("$ ")
+                || line.starts_with(&self.fence)
+                || (index == 0 && (line.starts_with("> ") || line.starts_with("? ")));
+            let indent = if line.is_empty() { "" } else { &self.indent };
+            lines.extend([indent, if looks_like_syntax { "[..]" } else { "" }, line, "\n"]);
+        }
+        (command.output_bytes.clone(), lines)
+    }
+}
+
+fn ends(text: &str) -> Result<'_, Ends> {
+    let help = "write a number, `success`, `failed`, `interrupted` or `skipped`";
+    Ok(match text {
+        "success" => Ends::With(Exit::Code(0)),
+        "failed" => Ends::With(Exit::Failure),
+        "interrupted" => Ends::Interrupted,
+        "skipped" => Ends::Skipped,
+        _ => Ends::With(Exit::Code(text.parse().map_err(|_| Mistake::new(text, "expected a status", help))?)),
+    })
+}
+
+/// Where in a clean file a block has exactly this text: of several, the nearest to `line`.
+pub fn find_block(file: &str, text: &str, line: usize) -> Option<Range<usize>> {
+    let blocks = blocks(file, 1).ok()?;
+    revise::find_nearest(file, text, line, &|range| blocks.iter().any(|block| block.extent.bytes == *range))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(text: &str) -> Vec<Block> {
+        blocks(text, 1).map_err(|mistake| mistake.locate("t.md", text)).unwrap()
+    }
+
+    #[test]
+    fn a_command_has_its_variables_words_status_and_output() {
+        let block = &parsed("text\n```console\n$ A=1 app 'a b' \\\n> --c\n? 2\nout\n\n$ app\nend\n```\n")[0];
+        let [first, second] = &block.commands[..] else { panic!("two commands") };
+        assert_eq!((first.line, first.program.as_str(), first.output.as_str()), (3, "app", "out\n"));
+        assert_eq!((&first.env[..], &first.args[..]), (&[("A".into(), "1".into())][..], &["a b".into(), "--c".into()][..]));
+        assert!(first.status == Ends::With(Exit::Code(2)) && second.output == "end");
+    }
+
+    #[test]
+    fn only_blocks_of_commands_are_tests() {
+        let text = "```sh\n$ a\n```\n```console,ignore\n$ b\n```\n```\nprose\n```\n````md\n```console\n$ c\n```\n````\n\
+                    ```\n$ d\n```\n1. Run\n   ```trycmd\n   $ e\n   ```\n";
+        let programs: Vec<String> = parsed(text).iter().map(|block| block.commands[0].program.clone()).collect();
+        assert_eq!(programs, ["d", "e"]);
+    }
+
+    #[test]
+    fn output_that_looks_like_syntax_is_written_as_output() {
+        let text = "```console\n$ a\n```";
+        let block = &parsed(text)[0];
+        let command = &block.commands[0];
+        let new = revise::apply(text, vec![block.with_status(command, 3), block.with_output(command, "? x\n$ y\n")]);
+        assert_eq!(new, "```console\n$ a\n? 3\n[..]? x\n[..]$ y\n\n```");
+    }
+}
