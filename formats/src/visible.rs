@@ -72,7 +72,7 @@ fn push(shown: &mut String, character: char) {
     }
 }
 
-fn is_invisible(character: char) -> bool {
+pub(crate) fn is_invisible(character: char) -> bool {
     character.is_control()
         || character.is_whitespace()
         || matches!(character,

@@ -56,11 +56,13 @@ pub fn blocks(text: &str, first_line: usize) -> Result<'_, Vec<Block>> {
         let (extent, line) = (lines.open(), lines.take());
         let opener = line.trim_ascii_start();
         let info = opener.trim_start_matches(if opener.starts_with('~') { '~' } else { '`' });
-        let (indent, fence) = (&line[..line.len() - opener.len()], &opener[..opener.len() - info.len()]);
+        let (indent, fence) =
+            (&line[..line.len() - opener.len()], &opener[..opener.len() - info.len()]);
         if fence.len() < 3 || info.contains('`') {
             continue;
         }
-        let mut block = Block { extent, commands: Vec::new(), indent: indent.into(), fence: fence.into() };
+        let mut block =
+            Block { extent, commands: Vec::new(), indent: indent.into(), fence: fence.into() };
         let words: Vec<&str> = info.trim_ascii().split([',', ' ']).collect();
         let is_test = match words[0] {
             "console" | "trycmd" => !words.contains(&"ignore"),
@@ -102,7 +104,11 @@ impl Block {
         let line = lines.number;
         let Some(first) = self.take_after(lines, "$ ") else {
             let help = "write `$ ` before the command, or mark the block `console,ignore`";
-            return Err(Mistake::new(lines.line.trim_ascii_start(), "this block does not start with a command", help));
+            return Err(Mistake::new(
+                lines.line.trim_ascii_start(),
+                "this block does not start with a command",
+                help,
+            ));
         };
         let mut text = first.to_owned();
         while let Some(more) = self.take_after(lines, "> ") {
@@ -132,7 +138,8 @@ impl Block {
         }
         // The last break is the block's own, so that output without one can be shown.
         output.pop();
-        let (status_bytes, output_bytes) = (status_start..output_start, output_start..lines.open().bytes.start);
+        let (status_bytes, output_bytes) =
+            (status_start..output_start, output_start..lines.open().bytes.start);
         let text = text.replace('\n', " ");
         Ok(Command { line, text, env, program, args, status, output, status_bytes, output_bytes })
     }
@@ -165,14 +172,18 @@ fn ends(text: &str) -> Result<'_, Ends> {
         "failed" => Ends::With(Exit::Failure),
         "interrupted" => Ends::Interrupted,
         "skipped" => Ends::Skipped,
-        _ => Ends::With(Exit::Code(text.parse().map_err(|_| Mistake::new(text, "expected a status", help))?)),
+        _ => Ends::With(Exit::Code(
+            text.parse().map_err(|_| Mistake::new(text, "expected a status", help))?,
+        )),
     })
 }
 
 /// Where in a clean file a block has exactly this text: of several, the nearest to `line`.
 pub fn find_block(file: &str, text: &str, line: usize) -> Option<Range<usize>> {
     let blocks = blocks(file, 1).ok()?;
-    revise::find_nearest(file, text, line, &|range| blocks.iter().any(|block| block.extent.bytes == *range))
+    revise::find_nearest(file, text, line, &|range| {
+        blocks.iter().any(|block| block.extent.bytes == *range)
+    })
 }
 
 #[cfg(test)]
@@ -185,10 +196,18 @@ mod tests {
 
     #[test]
     fn a_command_has_its_variables_words_status_and_output() {
-        let block = &parsed("text\n```console\n$ A=1 app 'a b' \\\n> --c\n? 2\nout\n\n$ app\nend\n```\n")[0];
+        let block =
+            &parsed("text\n```console\n$ A=1 app 'a b' \\\n> --c\n? 2\nout\n\n$ app\nend\n```\n")
+                [0];
         let [first, second] = &block.commands[..] else { panic!("two commands") };
-        assert_eq!((first.line, first.program.as_str(), first.output.as_str()), (3, "app", "out\n"));
-        assert_eq!((&first.env[..], &first.args[..]), (&[("A".into(), "1".into())][..], &["a b".into(), "--c".into()][..]));
+        assert_eq!(
+            (first.line, first.program.as_str(), first.output.as_str()),
+            (3, "app", "out\n")
+        );
+        assert_eq!(
+            (&first.env[..], &first.args[..]),
+            (&[("A".into(), "1".into())][..], &["a b".into(), "--c".into()][..])
+        );
         assert!(first.status == Ends::With(Exit::Code(2)) && second.output == "end");
     }
 
@@ -196,7 +215,8 @@ mod tests {
     fn only_blocks_of_commands_are_tests() {
         let text = "```sh\n$ a\n```\n```console,ignore\n$ b\n```\n```\nprose\n```\n````md\n```console\n$ c\n```\n````\n\
                     ```\n$ d\n```\n1. Run\n   ```trycmd\n   $ e\n   ```\n";
-        let programs: Vec<String> = parsed(text).iter().map(|block| block.commands[0].program.clone()).collect();
+        let programs: Vec<String> =
+            parsed(text).iter().map(|block| block.commands[0].program.clone()).collect();
         assert_eq!(programs, ["d", "e"]);
     }
 
@@ -205,7 +225,10 @@ mod tests {
         let text = "```console\n$ a\n```";
         let block = &parsed(text)[0];
         let command = &block.commands[0];
-        let new = revise::apply(text, vec![block.with_status(command, 3), block.with_output(command, "? x\n$ y\n")]);
+        let new = revise::apply(
+            text,
+            vec![block.with_status(command, 3), block.with_output(command, "? x\n$ y\n")],
+        );
         assert_eq!(new, "```console\n$ a\n? 3\n[..]? x\n[..]$ y\n\n```");
     }
 }

@@ -49,7 +49,9 @@ pub fn apply(text: &str, mut edits: Vec<Edit>) -> String {
 pub fn revised(text: &str, revisions: &[Revision]) -> Option<String> {
     let whole_lines = format!("{text}\n");
     let case = syntax(&whole_lines, 1).ok()?.cases.pop()?;
-    let lines = |extent: &Extent| extent.bytes.start..extent.bytes.end + usize::from(!extent.bytes.is_empty());
+    let lines = |extent: &Extent| {
+        extent.bytes.start..extent.bytes.end + usize::from(!extent.bytes.is_empty())
+    };
     let mut edits = Vec::new();
     for Revision { step, change } in revisions {
         let run = step.map_or(Some(&case), |step| case.steps.get(step))?;
@@ -58,14 +60,21 @@ pub fn revised(text: &str, revisions: &[Revision]) -> Option<String> {
             Change::Setting(Some(index), new) => {
                 edits.push((lines(run.layout.settings.get(*index)?), format!("{new:#}\n")));
             }
-            Change::Setting(None, new) => edits.push((body.start..body.start, format!("{new:#}\n"))),
-            Change::Block(new) if run.kind == Kind::RuntimeError && !run.layout.message.bytes.is_empty() => {
+            Change::Setting(None, new) => {
+                edits.push((body.start..body.start, format!("{new:#}\n")))
+            }
+            Change::Block(new)
+                if run.kind == Kind::RuntimeError && !run.layout.message.bytes.is_empty() =>
+            {
                 let mut exchange = new.clone();
                 exchange.message.clear();
                 let exchange = exchange.block_source();
                 edits.push((body.clone(), keep_spelling(&whole_lines[body], &exchange)));
                 if new.message != run.message {
-                    edits.push((lines(&run.layout.message), new.block_source().split_off(exchange.len())));
+                    edits.push((
+                        lines(&run.layout.message),
+                        new.block_source().split_off(exchange.len()),
+                    ));
                 }
             }
             Change::Block(new) => {
@@ -82,12 +91,17 @@ pub fn revised(text: &str, revisions: &[Revision]) -> Option<String> {
 
 /// `new`, with each line that means the same as one of `old` spelt as that is.
 fn keep_spelling(old: &str, new: &str) -> String {
-    let is_block = |text: &str| text.starts_with("@runtime-error") || text.starts_with("@timeout-error");
-    if old.starts_with('@') && !is_block(old) || is_block(old) != is_block(new) || new.contains("\n@error\n") {
+    let is_block =
+        |text: &str| text.starts_with("@runtime-error") || text.starts_with("@timeout-error");
+    if old.starts_with('@') && !is_block(old)
+        || is_block(old) != is_block(new)
+        || new.contains("\n@error\n")
+    {
         return new.to_owned();
     }
     let indent = if is_block(old) { INDENT } else { "" };
-    let meaning = |line: &str| Some(syntax(line.strip_prefix(indent)?, 1).ok()?.cases.pop()?.block_source());
+    let meaning =
+        |line: &str| Some(syntax(line.strip_prefix(indent)?, 1).ok()?.cases.pop()?.block_source());
     let lines: Vec<&str> = old.split('\n').collect();
     let mut spellings: HashMap<String, usize> = HashMap::new();
     for (index, line) in lines.iter().enumerate() {
@@ -99,7 +113,8 @@ fn keep_spelling(old: &str, new: &str) -> String {
     for line in new.split_terminator('\n') {
         // The `|` of an indented first line is what keeps its indentation.
         let is_fixed = kept.is_empty() && line.starts_with('|');
-        let spelling = meaning(line).and_then(|meaning| spellings.get(&meaning)).filter(|_| !is_fixed);
+        let spelling =
+            meaning(line).and_then(|meaning| spellings.get(&meaning)).filter(|_| !is_fixed);
         kept.extend([spelling.map_or(line, |&index| lines[index]), "\n"]);
     }
     kept
@@ -110,11 +125,19 @@ pub fn find_case(file: &str, text: &str, line: usize) -> Option<Range<usize>> {
     find_nearest(file, text, line, &|range| {
         // Only the neighbourhood is parsed, so that blessing every case of a file stays quick.
         let is_boundary = |at: &usize| {
-            let next = file[at + 2..].split('\n').find(|line| !line.starts_with('#')).unwrap_or_default();
+            let next =
+                file[at + 2..].split('\n').find(|line| !line.starts_with('#')).unwrap_or_default();
             !(next.is_empty() || next.starts_with([' ', '\t']) || next.starts_with("@error"))
         };
-        let start = file[..range.start].rmatch_indices("\n\n").map(|found| found.0).find(is_boundary).map_or(0, |at| at + 2);
-        let end = file[range.end..].match_indices("\n\n").map(|found| range.end + found.0).find(is_boundary);
+        let start = file[..range.start]
+            .rmatch_indices("\n\n")
+            .map(|found| found.0)
+            .find(is_boundary)
+            .map_or(0, |at| at + 2);
+        let end = file[range.end..]
+            .match_indices("\n\n")
+            .map(|found| range.end + found.0)
+            .find(is_boundary);
         let parsed = syntax(&file[start..end.unwrap_or(file.len())], 1);
         let wanted = range.start - start..range.end - start;
         parsed.is_ok_and(|spec| spec.cases.iter().any(|case| case.layout.whole.bytes == wanted))
@@ -157,7 +180,8 @@ pub fn apply_to_saved(saved: &str, edits: Vec<Edit>) -> String {
     let crlf = source::has_crlf(saved.as_bytes());
     let mut saved_edits = Vec::new();
     for (range, new) in edits {
-        saved_edits.push((offset(range.start)..offset(range.end), source::with_line_ends(&new, crlf)));
+        saved_edits
+            .push((offset(range.start)..offset(range.end), source::with_line_ends(&new, crlf)));
     }
     apply(saved, saved_edits)
 }
@@ -178,7 +202,10 @@ mod tests {
     #[test]
     fn lines_that_did_not_change_keep_their_spelling() {
         let old = "#comment\n@args  'a'\n|Name: <x>  \nold";
-        assert_eq!(with(old, None, block("Name: <x>\nnew")), "#comment\n@args  'a'\n|Name: <x>  \nnew");
+        assert_eq!(
+            with(old, None, block("Name: <x>\nnew")),
+            "#comment\n@args  'a'\n|Name: <x>  \nnew"
+        );
     }
 
     #[test]
@@ -191,7 +218,10 @@ mod tests {
     #[test]
     fn a_setting_is_added_to_its_step() {
         let stdout = Change::Setting(None, Setting::Stdout(Contents::Inline("a\n".into())));
-        assert_eq!(with("@step\n@args a\n@step\nb", Some(0), stdout), "@step\n@args a\n@stdout\n    a\n@step\nb");
+        assert_eq!(
+            with("@step\n@args a\n@step\nb", Some(0), stdout),
+            "@step\n@args a\n@stdout\n    a\n@step\nb"
+        );
     }
 
     #[test]

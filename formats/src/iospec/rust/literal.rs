@@ -39,7 +39,8 @@ fn shared_indentation(block: &str) -> Option<&str> {
     for line in block.split('\n') {
         let own = indentation(line);
         if own != line {
-            let length = crate::failure::common_bytes(shared.unwrap_or(own).as_bytes(), own.as_bytes());
+            let length =
+                crate::failure::common_bytes(shared.unwrap_or(own).as_bytes(), own.as_bytes());
             shared = Some(&own[..length]);
         }
     }
@@ -85,7 +86,12 @@ pub(super) fn literal_for(text: &str, old: &str, margin: &str) -> String {
 }
 
 fn quote(value: &str, raw: bool, old: &str, breaks_stay: bool) -> String {
-    let stays = |c: char| (c == '\n' && breaks_stay) || (c == '\t' && breaks_stay) || c == ' ' || !visible::is_invisible(c);
+    let stays = |c: char| {
+        (c == '\n' && breaks_stay)
+            || (c == '\t' && breaks_stay)
+            || c == ' '
+            || !visible::is_invisible(c)
+    };
     if raw && value.chars().all(stays) {
         let mut hashes = "#".repeat(old.find('"').unwrap_or(0).saturating_sub(1));
         while value.contains(&format!("\"{hashes}")) {
@@ -129,7 +135,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(5);
         let parts = ["a", " ", "\t", "\n", "\r", "\"", "#", "\\", "\u{202e}", "é"];
         for _ in 0..5_000 {
-            let text: String = (0..random.usize(..8)).map(|_| random.choice(parts).unwrap()).collect();
+            let text: String =
+                (0..random.usize(..8)).map(|_| random.choice(parts).unwrap()).collect();
             let old = random.choice(["\"\"", "r\"x\"", "\"\n    x\n\"", "r#\"\n\tx\"#"]).unwrap();
             let literal = literal_for(&text, old, "  ");
             assert_eq!(text_of(&literal), Some(text), "{literal}");

@@ -43,7 +43,9 @@ pub fn edits(source: &str, identity: &Identity, revisions: &[Revision]) -> Optio
     let (tokens, mut candidates) = (tokens::tokens(source), Vec::new());
     gather(&tokens, "", identity.name, &mut candidates);
     let module = format!("::{}", identity.module);
-    let depth = |candidate: &Candidate| module.ends_with(&candidate.module).then_some(candidate.module.len());
+    let depth = |candidate: &Candidate| {
+        module.ends_with(&candidate.module).then_some(candidate.module.len())
+    };
     let deepest = candidates.iter().map(depth).max()?;
     let is_alone = candidates.len() == 1;
     candidates.retain(|candidate| {
@@ -52,7 +54,9 @@ pub fn edits(source: &str, identity: &Identity, revisions: &[Revision]) -> Optio
         (is_alone || depth(candidate) == deepest) && fingerprint(&bare) == identity.fingerprint
     });
     if candidates.len() > 1 {
-        candidates.retain(|other| source[..other.tokens[0].start].matches('\n').count() + 1 == identity.line);
+        candidates.retain(|other| {
+            source[..other.tokens[0].start].matches('\n').count() + 1 == identity.line
+        });
     }
     let [Candidate { tokens: case, .. }] = candidates[..] else { return None };
     let mut edits = Vec::new();
@@ -66,7 +70,12 @@ pub fn edits(source: &str, identity: &Identity, revisions: &[Revision]) -> Optio
     Some(edits)
 }
 
-fn gather<'t, 'a>(tokens: &'t [Token<'a>], module: &str, name: &str, found: &mut Vec<Candidate<'t, 'a>>) {
+fn gather<'t, 'a>(
+    tokens: &'t [Token<'a>],
+    module: &str,
+    name: &str,
+    found: &mut Vec<Candidate<'t, 'a>>,
+) {
     for (index, token) in tokens.iter().enumerate() {
         let before = |back: usize| index.checked_sub(back).map_or("", |at| tokens[at].text);
         if token.inside.is_empty() {
@@ -91,13 +100,18 @@ fn gather<'t, 'a>(tokens: &'t [Token<'a>], module: &str, name: &str, found: &mut
                 && (next.text == ":" || next.is_group('{'))
             {
                 let own = option(&token.inside, "name").map(|own| format!("::{}", own[0].text));
-                found.push(Candidate { tokens: entry, module: format!("{module}{}", own.unwrap_or_default()) });
+                found.push(Candidate {
+                    tokens: entry,
+                    module: format!("{module}{}", own.unwrap_or_default()),
+                });
             }
         }
     }
 }
 
-fn entries<'t, 'a>(tokens: &'t [Token<'a>]) -> std::slice::Split<'t, Token<'a>, fn(&Token) -> bool> {
+fn entries<'t, 'a>(
+    tokens: &'t [Token<'a>],
+) -> std::slice::Split<'t, Token<'a>, fn(&Token) -> bool> {
     tokens.split(|token| token.text == ",")
 }
 
@@ -135,16 +149,22 @@ fn edit(source: &str, run: &[Token], change: &Change) -> Option<Edit> {
             let old = text_of(literal.text)?;
             let revision = [Revision { step: None, change: Change::Block(block.clone()) }];
             let kept = old.strip_suffix('\n').unwrap_or(&old);
-            let mut new = revise::revised(if kept.trim().is_empty() { "|" } else { kept }, &revision)?;
+            let mut new =
+                revise::revised(if kept.trim().is_empty() { "|" } else { kept }, &revision)?;
             if kept.len() < old.len() || (new.contains('\n') && !literal.text.contains('\n')) {
                 new.push('\n');
             }
-            return Some((literal.range(), literal_for(&new, literal.text, margin(source, literal.start))));
+            return Some((
+                literal.range(),
+                literal_for(&new, literal.text, margin(source, literal.start)),
+            ));
         }
     };
     let settings = run.first()?;
     let old = match new {
-        Setting::FileAfter(name, _) => Some(map_value(&option(&settings.inside, "files_after")?[0], name)?),
+        Setting::FileAfter(name, _) => {
+            Some(map_value(&option(&settings.inside, "files_after")?[0], name)?)
+        }
         _ => option(&settings.inside, new.name()),
     };
     if let Some(old) = old {
@@ -163,7 +183,9 @@ fn edit(source: &str, run: &[Token], change: &Change) -> Option<Edit> {
     let line_end = source[at..settings.range().end].find('\n').map(|end| at + end);
     Some(match line_end {
         Some(end) => (at..end, format!("{lead}{}\n{margin}{name} = {value},", &source[at..end])),
-        None => (at..at, format!("{lead} {name} = {value}{}", if last.is_none() { " " } else { "" })),
+        None => {
+            (at..at, format!("{lead} {name} = {value}{}", if last.is_none() { " " } else { "" }))
+        }
     })
 }
 
@@ -192,7 +214,13 @@ mod tests {
     use super::super::syntax;
     use super::*;
 
-    fn revised(source: &str, bare: &str, module: &str, step: Option<usize>, change: Change) -> Option<String> {
+    fn revised(
+        source: &str,
+        bare: &str,
+        module: &str,
+        step: Option<usize>,
+        change: Change,
+    ) -> Option<String> {
         let identity = Identity { name: "a", fingerprint: fingerprint(bare), module, line: 0 };
         Some(revise::apply(source, edits(source, &identity, &[Revision { step, change }])?))
     }
@@ -210,7 +238,10 @@ mod tests {
         let source = r#"m!{a: "x"} mod b { m!{#[c] a: "x"} m!{name = d, a: "x"} } // m!{a: "x"}"#;
         for (module, nth) in [("t", 0), ("t::b", 1), ("t::b::d", 2)] {
             let new = revised(source, "a:\"x\"", module, None, block("y")).unwrap();
-            assert_eq!(new.find("\"y\""), source.match_indices("\"x\"").nth(nth).map(|found| found.0));
+            assert_eq!(
+                new.find("\"y\""),
+                source.match_indices("\"x\"").nth(nth).map(|found| found.0)
+            );
         }
     }
 

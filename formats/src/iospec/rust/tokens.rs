@@ -84,20 +84,29 @@ fn length_of_spacing(text: &str) -> usize {
 fn length_of_token(text: &str) -> usize {
     let bytes = text.as_bytes();
     let mut word = 0;
-    while word < bytes.len() && matches!(bytes[word], b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' | 0x80..) {
+    while word < bytes.len()
+        && matches!(bytes[word], b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' | 0x80..)
+    {
         word += 1;
     }
     let (prefix, rest) = text.split_at(word);
-    let hashes = if matches!(prefix, "r" | "br" | "cr") { rest.trim_start_matches('#') } else { "" };
+    let hashes =
+        if matches!(prefix, "r" | "br" | "cr") { rest.trim_start_matches('#') } else { "" };
     if let Some(inside) = hashes.strip_prefix('"') {
         let closer = format!("\"{}", &rest[..rest.len() - hashes.len()]);
-        return inside.find(&closer).map_or(text.len(), |at| text.len() - inside.len() + at + closer.len());
+        return inside
+            .find(&closer)
+            .map_or(text.len(), |at| text.len() - inside.len() + at + closer.len());
     }
     match (prefix, rest.as_bytes()) {
         ("r", [b'#', next, ..]) if next.is_ascii_alphabetic() => 2 + length_of_token(&text[2..]),
-        ("" | "b" | "c", [b'"', ..]) | ("" | "b", [b'\'', b'\\', ..]) => word + length_of_quoted(rest.as_bytes()),
+        ("" | "b" | "c", [b'"', ..]) | ("" | "b", [b'\'', b'\\', ..]) => {
+            word + length_of_quoted(rest.as_bytes())
+        }
         // Otherwise it opens a lifetime.
-        ("" | "b", [b'\'', ..]) if rest.chars().nth(2) == Some('\'') => word + length_of_quoted(rest.as_bytes()),
+        ("" | "b", [b'\'', ..]) if rest.chars().nth(2) == Some('\'') => {
+            word + length_of_quoted(rest.as_bytes())
+        }
         _ => word.max(1),
     }
 }
@@ -117,6 +126,9 @@ mod tests {
         let source = r####"a /* " /* } */ */ '"' '\'' &'b r#"}"x"# // "
             b"\"{" r#fn ('{')"####;
         let texts: Vec<&str> = super::tokens(source).iter().map(|token| token.text).collect();
-        assert_eq!(texts, ["a", "'\"'", r"'\''", "&", "'", "b", r##"r#"}"x"#"##, r#"b"\"{""#, "r#fn", "('{')"]);
+        assert_eq!(
+            texts,
+            ["a", "'\"'", r"'\''", "&", "'", "b", r##"r#"}"x"#"##, r#"b"\"{""#, "r#fn", "('{')"]
+        );
     }
 }
