@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::builtins;
+use super::parse::MAX_CASES;
 use super::random::Random;
 use super::tree::{Atom, Case, IoSpec};
 use crate::source::{Source, SpecError};
@@ -142,6 +143,9 @@ impl IoSpec {
         seed: u64,
         commands: &Commands,
     ) -> Result<Self, SpecError> {
+        if size > MAX_CASES {
+            return Err(SpecError::new(format!("{size} is past the limit of {MAX_CASES} cases")));
+        }
         let mut priorities: usize = self.cases.iter().map(Case::priority).sum();
         let mut missing = size.saturating_sub(self.cases.len());
         let mut spec = Self { cases: Vec::new(), definitions: self.definitions.clone() };

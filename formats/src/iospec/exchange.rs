@@ -4,6 +4,8 @@ use super::lines::{Mistake, QUOTED, Result};
 use super::tree::{Atom, Case};
 use super::words;
 
+const MAX_INPUTS: usize = 100_000;
+
 /// Gathers the atoms of one case.
 pub(super) struct Exchange<'c> {
     case: &'c mut Case,
@@ -12,12 +14,13 @@ pub(super) struct Exchange<'c> {
     text: String,
     /// The line on which that output starts, if there is any.
     output_line: Option<usize>,
+    inputs: usize,
     has_ended: bool,
 }
 
 impl<'c> Exchange<'c> {
     pub(super) fn new(case: &'c mut Case) -> Self {
-        Self { case, pieces: Vec::new(), text: String::new(), output_line: None, has_ended: false }
+        Self { case, pieces: Vec::new(), text: String::new(), output_line: None, inputs: 0, has_ended: false }
     }
 
     /// Reads one line of outputs and inputs.
@@ -41,6 +44,11 @@ impl<'c> Exchange<'c> {
         if self.has_ended {
             return Err(Mistake::new(at, "`@eof` has ended the input", "move this above `@eof`"));
         }
+        if self.inputs == MAX_INPUTS {
+            let message = format!("this case has more than the limit of {MAX_INPUTS} inputs");
+            return Err(Mistake::new(at, &message, "give so much input as `@stdin`"));
+        }
+        self.inputs += 1;
         self.has_ended = matches!(input, Atom::Eof);
         self.finish_output();
         self.case.atoms.push(input);
@@ -179,7 +187,7 @@ fn command(line: &str) -> Result<'_, Atom> {
 }
 
 /// The texts around the wildcards of an error's message.
-pub fn message_pieces(message: &str) -> Vec<String> {
+pub(super) fn message_pieces(message: &str) -> Vec<String> {
     let (mut pieces, mut piece) = (Vec::new(), String::new());
     let mut parts = message.split("...").peekable();
     while let Some(part) = parts.next() {

@@ -49,8 +49,14 @@ pub enum Ends {
     Skipped,
 }
 
+/// Whether a file of this name holds `console` blocks, and not transcripts.
+pub fn is_document(path: &str) -> bool {
+    [".md", ".markdown", ".trycmd"].iter().any(|end| path.to_ascii_lowercase().ends_with(end))
+}
+
 /// Reads clean text whose first line has this number.
 pub fn blocks(text: &str, first_line: usize) -> Result<'_, Vec<Block>> {
+    super::parse::within_size(text)?;
     let (mut lines, mut blocks) = (Lines::new(text, first_line), Vec::new());
     while !lines.is_done() {
         let (extent, line) = (lines.open(), lines.take());
@@ -88,6 +94,16 @@ pub fn blocks(text: &str, first_line: usize) -> Result<'_, Vec<Block>> {
 }
 
 impl Block {
+    /// What names the block: its first command.
+    pub fn title(&self) -> &str {
+        &self.commands[0].text
+    }
+
+    /// Whether none of its commands is run.
+    pub fn is_skipped(&self) -> bool {
+        self.commands.iter().all(|command| command.status == Ends::Skipped)
+    }
+
     /// The next line without the block's indentation, unless the block ends there.
     fn peek<'a>(&self, lines: &Lines<'a>) -> Option<&'a str> {
         let line = lines.line.strip_prefix(&self.indent).unwrap_or(lines.line.trim_ascii_start());
@@ -162,6 +178,13 @@ impl Block {
             lines.extend([indent, if looks_like_syntax { "[..]" } else { "" }, line, "\n"]);
         }
         (command.output_bytes.clone(), lines)
+    }
+}
+
+impl Command {
+    /// Whether it has a `?` line.
+    pub fn names_status(&self) -> bool {
+        !self.status_bytes.is_empty()
     }
 }
 

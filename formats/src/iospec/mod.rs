@@ -7,6 +7,7 @@ mod exchange;
 mod json;
 mod lines;
 pub mod markdown;
+mod needs;
 mod parse;
 mod print;
 mod random;
@@ -16,12 +17,12 @@ pub mod rust;
 mod settings;
 #[cfg(test)]
 mod tests;
+pub mod transcript;
 mod tree;
 mod verdict;
 mod words;
 
 pub use commands::Commands;
-pub use exchange::message_pieces;
 pub use parse::syntax;
 pub use random::Random;
 pub use settings::{Contents, Exit, Setting};
@@ -32,9 +33,15 @@ use crate::source::{Source, SpecError};
 
 /// Parses a whole spec, in which every command must be built in or among `commands`.
 pub fn parse(source: &Source, commands: &Commands) -> Result<IoSpec, SpecError> {
+    let spec = parse_unchecked(source)?;
+    commands.check(&spec, source)?;
+    Ok(spec)
+}
+
+/// Parses a whole spec, whose commands are not known yet.
+pub fn parse_unchecked(source: &Source) -> Result<IoSpec, SpecError> {
     let mut spec =
         syntax(source.text(), 1).map_err(|mistake| mistake.locate(source.name(), source.text()))?;
-    commands.check(&spec, source)?;
     spec.number_repeats();
     Ok(spec)
 }

@@ -20,8 +20,14 @@ const BLOCKS: &[&str] = &[
     "from",
 ];
 
+/// The most cases of a spec, and the most steps of a case.
+pub(super) const MAX_CASES: usize = 100_000;
+/// A tree can be fifty times the size of its text.
+const MAX_MIB: usize = 16;
+
 /// Reads clean text whose first line has this number. Commands are not looked up.
 pub fn syntax(text: &str, first_line: usize) -> Result<'_, IoSpec> {
+    within_size(text)?;
     let mut spec = IoSpec::default();
     let mut lines = Lines::new(text, first_line);
     let mut follows_case = false;
@@ -44,6 +50,7 @@ pub fn syntax(text: &str, first_line: usize) -> Result<'_, IoSpec> {
                 return Err(Mistake::new(lines.line, "a comment has ended the case above", help));
             }
             _ => {
+                room_for_one_more(&spec.cases, "cases", &lines)?;
                 let mut case = case(&mut lines)?;
                 (case.comment, case.layout.whole) = (comment, lines.close(whole));
                 spec.cases.push(case);
@@ -52,6 +59,22 @@ pub fn syntax(text: &str, first_line: usize) -> Result<'_, IoSpec> {
         }
     }
     Ok(spec)
+}
+
+pub(super) fn within_size(text: &str) -> Result<'_, ()> {
+    if text.len() <= MAX_MIB << 20 {
+        return Ok(());
+    }
+    let message = format!("this spec is larger than the limit of {MAX_MIB} MiB");
+    Err(Mistake::new(text, &message, "split it, or move long contents to files: `@stdout file PATH`"))
+}
+
+fn room_for_one_more<'a>(so_far: &[Case], what: &str, lines: &Lines<'a>) -> Result<'a, ()> {
+    if so_far.len() < MAX_CASES {
+        return Ok(());
+    }
+    let message = format!("there are more than the limit of {MAX_CASES} {what}");
+    Err(Mistake::new(lines.line, &message, "split them"))
 }
 
 fn take_comment(lines: &mut Lines) -> String {
@@ -97,6 +120,7 @@ fn case<'a>(lines: &mut Lines<'a>) -> Result<'a, Case> {
                 help,
             ));
         }
+        room_for_one_more(&case.steps, "steps", lines)?;
         let whole = lines.open();
         lines.take();
         let mut step = run(lines)?;

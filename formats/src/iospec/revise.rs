@@ -78,9 +78,7 @@ pub fn revised(text: &str, revisions: &[Revision]) -> Option<String> {
                 }
             }
             Change::Block(new) => {
-                let mut block = keep_spelling(&whole_lines[body.clone()], &new.block_source());
-                block.push_str(if block.is_empty() { "|\n" } else { "" });
-                edits.push((body, block));
+                edits.push((body.clone(), keep_spelling(&whole_lines[body], &new.block_source())));
             }
         }
     }
@@ -91,6 +89,9 @@ pub fn revised(text: &str, revisions: &[Revision]) -> Option<String> {
 
 /// `new`, with each line that means the same as one of `old` spelt as that is.
 fn keep_spelling(old: &str, new: &str) -> String {
+    if new.is_empty() {
+        return "|\n".to_owned();
+    }
     let is_block =
         |text: &str| text.starts_with("@runtime-error") || text.starts_with("@timeout-error");
     if old.starts_with('@') && !is_block(old)

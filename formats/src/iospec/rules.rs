@@ -1,7 +1,7 @@
 //! Refuses settings that contradict each other or their case, and so could not all be checked.
 
 use super::lines::{Mistake, Result};
-use super::settings::{Contents, Setting};
+use super::settings::{Contents, Exit, Setting};
 use super::tree::{Atom, Case, Kind};
 
 pub(super) fn check<'a>(case: &Case, text: &'a str) -> Result<'a, ()> {
@@ -71,6 +71,15 @@ fn fault(setting: &Setting, run: &Case, is_step: bool) -> Option<(&'static str, 
         }
         Setting::Stdin(_) if !run.atoms.is_empty() && has_inputs() => {
             ("cannot be used with a transcript that has inputs", "remove one")
+        }
+        Setting::Stderr(_)
+            if run.settings.contains(&Setting::MergeStderr)
+                || run.settings.contains(&Setting::Terminal) =>
+        {
+            ("cannot be checked, as it is merged into stdout", "expect its text there")
+        }
+        Setting::Status(Exit::Code(0)) if run.kind == Kind::RuntimeError => {
+            ("cannot be 0 with `@runtime-error`", "remove one")
         }
         Setting::Status(_) if run.kind == Kind::TimeoutError => {
             ("cannot be used with `@timeout-error`", "remove one")

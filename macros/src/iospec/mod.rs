@@ -1,0 +1,76 @@
+//! `iospec!`: one test for each inline case, each case of an `.io` file, or each block of a document.
+
+mod conditions;
+mod file;
+mod inline;
+mod runner;
+mod settings;
+
+use proc_macro::{Span, TokenStream, TokenTree};
+use specmill_formats::hash;
+use specmill_formats::iospec::{Commands, Setting, markdown};
+
+use crate::code;
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::value::{Value, is_punct};
+
+const OPTIONS: &[&str] =
+    &["bin", "program", "programs", "reference", "commands", "placeholders", "file", "name", "crate"];
+
+/// What the cases of one use of the macro share.
+struct Suite {
+    /// The name of the static that its tests call.
+    item: String,
+    settings: Vec<Setting>,
+    /// The user's input commands; `None` if only running their expression would tell.
+    commands: Option<Commands>,
+}
+
+pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
+    // Several uses can share a module, and no two of those are alike.
+    let item = format!("__SPECMILL_{:X}", hash::stable(input.to_string().as_bytes()));
+    let (mut entries, mut cases) = (Vec::new(), Vec::new());
+    for entry in Value::split(input)? {
+        match entry.trees() {
+            [TokenTree::Ident(_), equals, ..] if is_punct(equals, '=') => entries.push(entry),
+            _ => cases.push(entry),
+        }
+    }
+    let options = Options::parse(&entries, &[OPTIONS, settings::SHARED].concat()).map_err(|error| {
+        settings::misplaced(&entries).unwrap_or(error)
+    })?;
+    options.at_most_one(&["bin", "program"])?;
+    let shared = settings::read(&options, &[])?;
+    let (text, settings) = inline::shared_text(shared)?;
+    let suite = Suite { item, settings, commands: runner::command_names(&options)? };
+
+    let name = options.module_name()?;
+    let paths = file::paths(&options)?;
+    let mut tests = match (&paths[..], cases.first()) {
+        ([], None) => {
+            let message = "there are no cases; write one as `name: \"transcript\"`, or give `file = \"tests/cases.io\"`";
+            return Err(Error::new(Span::call_site(), message.to_owned()));
+        }
+        ([], Some(_)) => inline::tests(&suite, &cases, if name.is_some() { "super::" } else { "" })?,
+        (_, None) => file::tests(&suite, &paths, name.is_some())?,
+        (_, Some(case)) => {
+            let message = "a case cannot stand beside `file`; give it an `iospec!` of its own";
+            return Err(Error::new(case.span(), message.to_owned()));
+        }
+    };
+    if let Some(name) = name {
+        tests = code::fill("mod $0 { $1 }", &[TokenTree::Ident(name).into(), tests]);
+    }
+
+    let is_document = |path: &Value| path.string().is_ok_and(|path| markdown::is_document(&path));
+    let documents = paths.iter().filter(|path| is_document(path)).count();
+    let runner = runner::expression(&options, documents > 0, paths.is_empty() || documents < paths.len())?;
+    let definition = format!(
+        "static {}: $0::iospec::Suite = $0::iospec::Suite {{ runner: || $1, settings: {} }};",
+        suite.item,
+        code::string(&text)
+    );
+    tests.extend(code::fill(&definition, &[options.crate_path(), runner]));
+    Ok(tests)
+}
