@@ -1,6 +1,7 @@
 //! The `specmill` command.
 
 mod conformance;
+mod iospec;
 mod output;
 mod report;
 mod runner;
@@ -23,6 +24,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Check a program against transcripts, or record them
+    #[command(subcommand)]
+    Iospec(iospec::Iospec),
     /// Run a conformance suite against an adapter, or against ready-made commands
     Conformance(Box<conformance::Conformance>),
     /// Render the results that tests left in `SPECMILL_REPORT`
@@ -34,6 +38,7 @@ type Finished = Result<bool, Box<dyn std::error::Error>>;
 
 fn run(cli: Cli) -> Finished {
     match cli.command {
+        Command::Iospec(command) => command.run(),
         Command::Conformance(command) => command.run(),
         Command::Report(command) => command.run(),
     }

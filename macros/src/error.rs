@@ -20,6 +20,14 @@ impl Error {
         Self::new(span, error.to_string())
     }
 
+    /// Adds advice to each mistake.
+    pub(crate) fn and(mut self, help: &str) -> Self {
+        for (_, message) in &mut self.0 {
+            message.extend(["\nhelp: ", help]);
+        }
+        self
+    }
+
     /// Adds this to the mistakes found so far, so that one compile reports them all.
     pub(crate) fn add_to(self, found: &mut Option<Self>) {
         match found {

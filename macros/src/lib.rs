@@ -7,6 +7,7 @@
 mod code;
 mod conformance;
 mod error;
+mod iospec;
 mod names;
 mod options;
 mod package;
@@ -17,4 +18,10 @@ mod value;
 #[proc_macro]
 pub fn conformance_suite(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     conformance::expand(input).unwrap_or_else(error::Error::into_tokens)
+}
+
+#[allow(missing_docs, reason = "documented where specmill re-exports it")]
+#[proc_macro]
+pub fn iospec(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    iospec::expand(input).unwrap_or_else(error::Error::into_tokens)
 }

@@ -15,6 +15,10 @@ const KEYWORDS: &[&str] = &[
     "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
 ];
 
+pub(crate) fn is_keyword(word: &str) -> bool {
+    word == "Self" || KEYWORDS.binary_search(&word).is_ok()
+}
+
 /// A snake-case identifier that keeps the label's letters and digits, in any script.
 pub(crate) fn identifier(label: &str) -> String {
     let mut name = String::with_capacity(label.len());
@@ -36,7 +40,7 @@ pub(crate) fn identifier(label: &str) -> String {
     if !name.starts_with(unicode_ident::is_xid_start) {
         name.insert(0, '_');
     }
-    if KEYWORDS.binary_search(&name.as_str()).is_ok() {
+    if is_keyword(&name) {
         name.push('_');
     }
     // The compiler normalises identifiers, which can make two of them one.

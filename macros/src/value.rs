@@ -1,6 +1,7 @@
 //! The value of an option: a literal, a list, a map, or any expression.
 
 use proc_macro::{Delimiter, Span, TokenStream, TokenTree};
+use specmill_formats::json::Json;
 
 use crate::error::{Error, Result};
 
@@ -34,7 +35,7 @@ impl Value {
                     '>' if !after("-") => angles = angles.saturating_sub(1),
                     '|' if in_parameters => in_parameters = false,
                     '|' => {
-                        in_parameters = after("=")
+                        in_parameters = after(":=")
                             || current.last().is_none_or(|last| last.to_string() == "move")
                     }
                     _ => {}
@@ -152,6 +153,42 @@ impl Value {
             }
         }
         Ok(entries)
+    }
+
+    /// The items of a list that is not empty, or a lone value.
+    pub(crate) fn one_or_more(&self) -> Result<Vec<Self>> {
+        let items = if self.group(Delimiter::Bracket).is_some() {
+            self.list()?
+        } else {
+            vec![self.clone()]
+        };
+        if items.is_empty() { Err(self.expected("at least one item")) } else { Ok(items) }
+    }
+
+    /// JSON that is written as Rust tokens.
+    pub(crate) fn json(&self) -> Result<Json> {
+        if self.group(Delimiter::Brace).is_some() {
+            let mut object = Json::object();
+            for (key, value) in self.map()? {
+                object = object.with(&key, value.json()?);
+            }
+            return Ok(object);
+        }
+        if self.group(Delimiter::Bracket).is_some() {
+            let mut items = Vec::new();
+            for item in self.list()? {
+                items.push(item.json()?);
+            }
+            return Ok(Json::array(items));
+        }
+        let text = match (self.string(), self.trees()) {
+            (Ok(text), _) => return Ok(Json::string(&text)),
+            (_, [minus, TokenTree::Literal(number)]) if is_punct(minus, '-') => {
+                format!("-{number}")
+            }
+            _ => self.tokens().to_string(),
+        };
+        Json::parse_text(&text).map_err(|_| self.expected("a JSON value"))
     }
 }
 

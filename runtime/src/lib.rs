@@ -19,6 +19,9 @@ pub use {
 #[cfg(feature = "macros")]
 #[doc = include_str!("conformance/macro.md")]
 pub use specmill_macros::conformance_suite;
+#[cfg(feature = "macros")]
+#[doc = include_str!("iospec/macro.md")]
+pub use specmill_macros::iospec;
 
 #[cfg(feature = "testing")]
 pub mod conformance;
@@ -28,6 +31,8 @@ mod console;
 mod engine;
 #[cfg(feature = "testing")]
 mod files;
+#[cfg(feature = "testing")]
+pub mod iospec;
 mod platform;
 #[cfg(feature = "testing")]
 mod program;

@@ -1,6 +1,7 @@
 pub use serde_json;
 pub use specmill_formats as formats;
 
+pub use crate::iospec::{spec_file::SpecFile, suite::Suite as IospecSuite};
 pub use crate::program::binary;
 pub use crate::support::conclude::{conclude, fail, or_fail};
 pub use crate::support::exit_guard::ExitGuard;

@@ -20,7 +20,14 @@ pub(super) struct Exchange<'c> {
 
 impl<'c> Exchange<'c> {
     pub(super) fn new(case: &'c mut Case) -> Self {
-        Self { case, pieces: Vec::new(), text: String::new(), output_line: None, inputs: 0, has_ended: false }
+        Self {
+            case,
+            pieces: Vec::new(),
+            text: String::new(),
+            output_line: None,
+            inputs: 0,
+            has_ended: false,
+        }
     }
 
     /// Reads one line of outputs and inputs.

@@ -6,6 +6,7 @@ use super::lines::{Lines, Mistake, Result};
 use super::revise::{self, Edit};
 use super::settings::Exit;
 use super::tree::Extent;
+use crate::source::{Source, SpecError};
 
 /// A fenced block of commands.
 pub struct Block {
@@ -52,6 +53,17 @@ pub enum Ends {
 /// Whether a file of this name holds `console` blocks, and not transcripts.
 pub fn is_document(path: &str) -> bool {
     [".md", ".markdown", ".trycmd"].iter().any(|end| path.to_ascii_lowercase().ends_with(end))
+}
+
+/// The blocks of a whole file, which must have some.
+pub fn parse(source: &Source) -> std::result::Result<Vec<Block>, SpecError> {
+    let (name, text) = (source.name(), source.text());
+    let blocks = blocks(text, 1).map_err(|mistake| mistake.locate(name, text))?;
+    if blocks.is_empty() {
+        return Err(SpecError::new(format!("`{name}` has no cases"))
+            .help("a case is a fenced `console` block that starts with `$ command`"));
+    }
+    Ok(blocks)
 }
 
 /// Reads clean text whose first line has this number.

@@ -11,7 +11,8 @@ impl Setting {
     pub fn unmet_need(&self) -> Option<String> {
         match self {
             Self::NeedsEnv(names) => {
-                let is_unset = |name: &&String| env::var_os(name).is_none_or(|value| value.is_empty());
+                let is_unset =
+                    |name: &&String| env::var_os(name).is_none_or(|value| value.is_empty());
                 Some(format!("the variable `{}`", names.iter().find(is_unset)?))
             }
             Self::NeedsProgram(names) => {

@@ -66,7 +66,11 @@ pub(super) fn within_size(text: &str) -> Result<'_, ()> {
         return Ok(());
     }
     let message = format!("this spec is larger than the limit of {MAX_MIB} MiB");
-    Err(Mistake::new(text, &message, "split it, or move long contents to files: `@stdout file PATH`"))
+    Err(Mistake::new(
+        text,
+        &message,
+        "split it, or move long contents to files: `@stdout file PATH`",
+    ))
 }
 
 fn room_for_one_more<'a>(so_far: &[Case], what: &str, lines: &Lines<'a>) -> Result<'a, ()> {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::settings::Setting;
+use crate::source::SpecError;
 
 /// A parsed `.io` file. Build one in code with `IoSpec::from(vec![case])`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -104,6 +105,16 @@ impl IoSpec {
     /// The names of the commands that the definitions define.
     pub fn commands(&self) -> Vec<&str> {
         self.definitions.iter().filter_map(|definition| defined_name(definition)).collect()
+    }
+
+    /// The cases of the file of this name, which must have some.
+    #[doc(hidden)]
+    pub fn into_cases(self, name: &str) -> Result<Vec<Case>, SpecError> {
+        if self.cases.is_empty() {
+            return Err(SpecError::new(format!("`{name}` has no cases"))
+                .help("a case is lines of output and `<input>`, with a blank line after it"));
+        }
+        Ok(self.cases)
     }
 
     /// Whether some case is an error case.

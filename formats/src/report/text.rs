@@ -41,9 +41,9 @@ pub(super) fn finish(report: &Report, writer: &Writer) -> String {
 }
 
 fn name(result: &CaseResult) -> String {
-    // The id of a case that is a file already begins with its folder.
-    let suite =
-        if result.id.starts_with(&format!("{}/", result.suite)) { "" } else { &result.suite };
+    // An id may begin with its suite: a file with its folder, or a line with its file.
+    let rest = result.id.strip_prefix(&result.suite).unwrap_or_default();
+    let suite = if rest.starts_with(['/', ':']) { "" } else { &result.suite };
     visible::inline(format!("{suite} {}", result.title()).trim_start())
 }
 

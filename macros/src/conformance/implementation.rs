@@ -3,9 +3,9 @@
 use proc_macro::{Span, TokenStream};
 use specmill_formats::conformance::checks;
 
-use super::suite::one_or_more;
 use crate::error::{Error, Result};
 use crate::options::Options;
+use crate::value::Value;
 use crate::value::is_punct;
 use crate::{code, package};
 
@@ -43,7 +43,7 @@ pub(super) fn expression(options: &Options) -> Result<TokenStream> {
 fn commands(options: &Options, binary: Option<TokenStream>) -> Result<TokenStream> {
     let mut calls = String::from("$0::conformance::Commands::new()");
     let (bin, mut uses_bin, mut keys) = (options.string("bin")?, false, Vec::new());
-    for check in options.get("check").map(one_or_more).transpose()?.unwrap_or_default() {
+    for check in options.get("check").map(Value::one_or_more).transpose()?.unwrap_or_default() {
         let text = check.string()?;
         let (key, words) =
             checks::parse(&text).map_err(|error| Error::in_spec(check.span(), &error))?;

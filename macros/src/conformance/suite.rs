@@ -1,6 +1,6 @@
 //! The options that say which cases there are.
 
-use proc_macro::{Delimiter, Span, TokenStream, TokenTree};
+use proc_macro::{Span, TokenStream};
 use specmill_formats::conformance::{Expected, Files, Layout, List, Plan};
 use specmill_formats::json::Json;
 use specmill_formats::source::SpecError;
@@ -8,7 +8,7 @@ use specmill_formats::source::SpecError;
 use crate::code;
 use crate::error::{Error, Result};
 use crate::options::Options;
-use crate::value::{Value, is_punct};
+use crate::value::Value;
 
 const OF_A_LIST: [&str; 5] = ["id", "input", "array", "description", "group"];
 const NOT_OF_A_MANIFEST: [&str; 5] = ["files", "cases", "expected", "expect", "compare"];
@@ -171,7 +171,7 @@ impl Reader<'_> {
 
     fn strings(&mut self, key: &str, method: &str) -> Result<Vec<String>> {
         let Some(value) = self.options.get(key) else { return Ok(Vec::new()) };
-        let strings = one_or_more(value)?.iter().map(Value::string).collect::<Result<Vec<_>>>()?;
+        let strings = value.one_or_more()?.iter().map(Value::string).collect::<Result<Vec<_>>>()?;
         self.calls += &format!(".{method}({strings:?})");
         Ok(strings)
     }
@@ -179,42 +179,11 @@ impl Reader<'_> {
     fn expect(&mut self) -> Result<Option<String>> {
         let Some(value) = self.options.get("expect") else { return Ok(None) };
         value.map()?;
-        let text = json(value)?.to_string();
+        let text = value.json()?.to_string();
         if let Err(error) = Expected::parse_keys(&text) {
             return Err(Error::new(value.span(), error.message().to_owned()));
         }
         self.calls += &format!(".expect({})", code::string(&text));
         Ok(Some(text))
     }
-}
-
-/// The items of a list that is not empty, or a lone value.
-pub(super) fn one_or_more(value: &Value) -> Result<Vec<Value>> {
-    let items =
-        if value.group(Delimiter::Bracket).is_some() { value.list()? } else { vec![value.clone()] };
-    if items.is_empty() { Err(value.expected("at least one item")) } else { Ok(items) }
-}
-
-/// JSON that is written as Rust tokens.
-fn json(value: &Value) -> Result<Json> {
-    if value.group(Delimiter::Brace).is_some() {
-        let mut object = Json::object();
-        for (key, value) in value.map()? {
-            object = object.with(&key, json(&value)?);
-        }
-        return Ok(object);
-    }
-    if value.group(Delimiter::Bracket).is_some() {
-        let mut items = Vec::new();
-        for item in value.list()? {
-            items.push(json(&item)?);
-        }
-        return Ok(Json::array(items));
-    }
-    let text = match (value.string(), value.trees()) {
-        (Ok(text), _) => return Ok(Json::string(&text)),
-        (_, [minus, TokenTree::Literal(number)]) if is_punct(minus, '-') => format!("-{number}"),
-        _ => value.tokens().to_string(),
-    };
-    Json::parse_text(&text).map_err(|_| value.expected("a JSON value"))
 }

@@ -11,7 +11,8 @@ pub(super) fn reason_to_ignore(shared: &[Setting], own: &[Setting]) -> (Option<S
     let (mut reason, mut watches) = (None, String::new());
     let mut watch = |variable: &str| {
         let variable = code::string(variable);
-        watches += &format!("const _: ::core::option::Option<&str> = ::core::option_env!({variable});");
+        watches +=
+            &format!("const _: ::core::option::Option<&str> = ::core::option_env!({variable});");
     };
     for setting in shared.iter().chain(own) {
         let unmet = setting.unmet_need();

@@ -3,24 +3,15 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use proc_macro::{Delimiter, Span, TokenStream};
+use proc_macro::{Span, TokenStream};
 use specmill_formats::iospec::{self, Setting, markdown};
 use specmill_formats::source::{Source, SpecError};
 
 use super::{Suite, conditions};
 use crate::error::{Error, Result};
-use crate::options::Options;
 use crate::test_tree::{Test, TestTree};
 use crate::value::Value;
 use crate::{code, names, package};
-
-/// The literals of `file = "path"` or `file = ["path", …]`.
-pub(super) fn paths(options: &Options) -> Result<Vec<Value>> {
-    match options.get("file") {
-        Some(list) if list.group(Delimiter::Bracket).is_some() => list.list(),
-        one => Ok(one.into_iter().cloned().collect()),
-    }
-}
 
 /// A module for each file. A module that `name` asks for takes the place of a lone file's.
 pub(super) fn tests(suite: &Suite, paths: &[Value], is_wrapped: bool) -> Result<TokenStream> {
@@ -28,19 +19,33 @@ pub(super) fn tests(suite: &Suite, paths: &[Value], is_wrapped: bool) -> Result<
     for path in paths {
         sources.push(package::read(path)?);
     }
-    let stem = |source: &'_ Source| Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let stem = |source: &'_ Source| {
+        Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    };
     let stems: Vec<String> = sources.iter().map(stem).collect();
     let modules = names::distinct(&stems.iter().map(String::as_str).collect::<Vec<_>>());
     let is_lone = is_wrapped && paths.len() == 1;
-    let item = format!("{}{}", "super::".repeat(1 + usize::from(is_wrapped && !is_lone)), suite.item);
+    let item =
+        format!("{}{}", "super::".repeat(1 + usize::from(is_wrapped && !is_lone)), suite.item);
     let mut all = TokenStream::new();
     for ((source, path), module) in sources.iter().zip(paths).zip(modules) {
-        let mut file = File { suite, source, item: &item, tree: TestTree::default(), items: package::watch(source.name()) };
-        let added = if markdown::is_document(source.name()) { file.add_blocks() } else { file.add_cases() };
+        let mut file = File {
+            suite,
+            source,
+            item: &item,
+            tree: TestTree::default(),
+            items: package::watch(source.name()),
+        };
+        let added =
+            if markdown::is_document(source.name()) { file.add_blocks() } else { file.add_cases() };
         added.map_err(|error| Error::in_spec(path.span(), &error))?;
         let mut tokens = file.tree.into_tokens();
         tokens.extend(code::parse(&file.items));
-        all.extend(if is_lone { tokens } else { code::fill(&format!("mod {module} {{ $0 }}"), &[tokens]) });
+        all.extend(if is_lone {
+            tokens
+        } else {
+            code::fill(&format!("mod {module} {{ $0 }}"), &[tokens])
+        });
     }
     Ok(all)
 }

@@ -33,7 +33,8 @@ pub(super) fn tests(suite: &Suite, cases: &[Value], root: &str) -> Result<TokenS
     let (mut tests, mut mistakes) = (TokenStream::new(), None);
     let mut labels = Vec::new();
     for case in cases {
-        let name = split_attributes(case.trees()).1.first().map(TokenTree::to_string).unwrap_or_default();
+        let name =
+            split_attributes(case.trees()).1.first().map(TokenTree::to_string).unwrap_or_default();
         labels.push(rust::text_of(&name).unwrap_or(name));
     }
     let labels: Vec<&str> = labels.iter().map(String::as_str).collect();
@@ -70,13 +71,16 @@ fn test(suite: &Suite, entry: &Value, derived_name: &str, root: &str) -> Result<
         rust::fingerprint(&bare),
         code::string(&script.text),
     );
-    let is_ignored = attributes.iter().any(|attribute| attribute.to_string().starts_with("[ignore"));
+    let is_ignored =
+        attributes.iter().any(|attribute| attribute.to_string().starts_with("[ignore"));
     let (reason, watches) = conditions::reason_to_ignore(&suite.settings, &case.settings);
     let ignore = match reason.filter(|_| !is_ignored) {
         Some(reason) => format!("#[ignore = {}]", code::string(&reason)),
         None => String::new(),
     };
-    let is_usable = matches!(name, TokenTree::Ident(_)) && written_name != "_" && !names::is_keyword(&written_name);
+    let is_usable = matches!(name, TokenTree::Ident(_))
+        && written_name != "_"
+        && !names::is_keyword(&written_name);
     let name = if is_usable { &written_name } else { derived_name };
     let function = format!("$0 #[test] {ignore} fn {name}() {{ {call}; }}");
     let mut test = code::spanned(&function, span, &[attributes.iter().cloned().collect()]);
@@ -135,9 +139,17 @@ impl Script {
     }
 
     /// Adds `{ settings }`, `: "transcript"` or both. A step's transcript may stand alone.
-    fn add_run(&mut self, tokens: &[TokenTree], span: Span, outer: &[Setting], is_step: bool) -> Result<()> {
+    fn add_run(
+        &mut self,
+        tokens: &[TokenTree],
+        span: Span,
+        outer: &[Setting],
+        is_step: bool,
+    ) -> Result<()> {
         let (braces, rest) = match tokens {
-            [TokenTree::Group(group), rest @ ..] if group.delimiter() == Delimiter::Brace => (Some(group), rest),
+            [TokenTree::Group(group), rest @ ..] if group.delimiter() == Delimiter::Brace => {
+                (Some(group), rest)
+            }
             _ => (None, tokens),
         };
         let transcript = match rest {
@@ -152,7 +164,10 @@ impl Script {
             }
             _ => {
                 let message = "expected `: \"transcript\"`, `{ settings }` or both; an option is `key = value`";
-                return Err(Error::new(rest.first().map_or(span, TokenTree::span), message.to_owned()));
+                return Err(Error::new(
+                    rest.first().map_or(span, TokenTree::span),
+                    message.to_owned(),
+                ));
             }
         };
         if let Some(braces) = braces {
@@ -197,7 +212,11 @@ impl Script {
                 self.add("|", span);
                 return Ok(());
             }
-            [case] if spec.definitions.is_empty() && case.settings.is_empty() && case.steps.is_empty() => {
+            [case]
+                if spec.definitions.is_empty()
+                    && case.settings.is_empty()
+                    && case.steps.is_empty() =>
+            {
                 let start = case.layout.body.bytes.start;
                 (case.lineno, &alone.text[start..case.layout.whole.bytes.end])
             }
@@ -207,8 +226,10 @@ impl Script {
                 return Err(alone.error(error.at(Place::line("", second.layout.whole.line))));
             }
             _ => {
-                let error = SpecError::new("an inline transcript holds no settings, steps or definitions".to_owned())
-                    .help("write settings in braces before it, as in `name { status = 2 }: \"…\"`");
+                let error = SpecError::new(
+                    "an inline transcript holds no settings, steps or definitions".to_owned(),
+                )
+                .help("write settings in braces before it, as in `name { status = 2 }: \"…\"`");
                 return Err(alone.error(error.at(Place::line("", 1))));
             }
         };
@@ -261,7 +282,8 @@ impl Script {
             };
         };
         let column = before + place.column.max(1);
-        let place = Place { file: origin.span.file(), line: origin.line, column, text: text.clone() };
+        let place =
+            Place { file: origin.span.file(), line: origin.line, column, text: text.clone() };
         Error::in_spec(origin.span, &error.at(place))
     }
 }

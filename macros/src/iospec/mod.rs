@@ -15,8 +15,17 @@ use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::value::{Value, is_punct};
 
-const OPTIONS: &[&str] =
-    &["bin", "program", "programs", "reference", "commands", "placeholders", "file", "name", "crate"];
+const OPTIONS: &[&str] = &[
+    "bin",
+    "program",
+    "programs",
+    "reference",
+    "commands",
+    "placeholders",
+    "file",
+    "name",
+    "crate",
+];
 
 /// What the cases of one use of the macro share.
 struct Suite {
@@ -37,22 +46,23 @@ pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
             _ => cases.push(entry),
         }
     }
-    let options = Options::parse(&entries, &[OPTIONS, settings::SHARED].concat()).map_err(|error| {
-        settings::misplaced(&entries).unwrap_or(error)
-    })?;
+    let options = Options::parse(&entries, &[OPTIONS, settings::SHARED].concat())
+        .map_err(|error| settings::misplaced(&entries).unwrap_or(error))?;
     options.at_most_one(&["bin", "program"])?;
     let shared = settings::read(&options, &[])?;
     let (text, settings) = inline::shared_text(shared)?;
     let suite = Suite { item, settings, commands: runner::command_names(&options)? };
 
     let name = options.module_name()?;
-    let paths = file::paths(&options)?;
+    let paths = options.get("file").map_or(Ok(Vec::new()), Value::one_or_more)?;
     let mut tests = match (&paths[..], cases.first()) {
         ([], None) => {
             let message = "there are no cases; write one as `name: \"transcript\"`, or give `file = \"tests/cases.io\"`";
             return Err(Error::new(Span::call_site(), message.to_owned()));
         }
-        ([], Some(_)) => inline::tests(&suite, &cases, if name.is_some() { "super::" } else { "" })?,
+        ([], Some(_)) => {
+            inline::tests(&suite, &cases, if name.is_some() { "super::" } else { "" })?
+        }
         (_, None) => file::tests(&suite, &paths, name.is_some())?,
         (_, Some(case)) => {
             let message = "a case cannot stand beside `file`; give it an `iospec!` of its own";
@@ -65,9 +75,11 @@ pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
 
     let is_document = |path: &Value| path.string().is_ok_and(|path| markdown::is_document(&path));
     let documents = paths.iter().filter(|path| is_document(path)).count();
-    let runner = runner::expression(&options, documents > 0, paths.is_empty() || documents < paths.len())?;
+    let runner =
+        runner::expression(&options, documents > 0, paths.is_empty() || documents < paths.len())?;
     let definition = format!(
-        "static {}: $0::iospec::Suite = $0::iospec::Suite {{ runner: || $1, settings: {} }};",
+        "static {}: $0::__private::IospecSuite = \
+         $0::__private::IospecSuite {{ runner: || $1, settings: {} }};",
         suite.item,
         code::string(&text)
     );

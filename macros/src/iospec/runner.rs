@@ -10,7 +10,11 @@ use crate::options::Options;
 use crate::value::Value;
 use crate::{code, package};
 
-pub(super) fn expression(options: &Options, has_documents: bool, has_cases: bool) -> Result<TokenStream> {
+pub(super) fn expression(
+    options: &Options,
+    has_documents: bool,
+    has_cases: bool,
+) -> Result<TokenStream> {
     let specmill = options.crate_path();
     let program = program(options, has_cases, &specmill)?;
     let mut runner = code::fill("$0::iospec::Runner::new($1)", &[specmill.clone(), program]);
@@ -48,7 +52,8 @@ fn program(options: &Options, is_needed: bool, specmill: &TokenStream) -> Result
         (Some(program), _) => Ok(program.tokens()),
         (_, Some(bin)) => package::binary(&bin.string()?, bin.span(), specmill),
         _ if is_needed => package::binary(&package, Span::call_site(), specmill).map_err(|error| {
-            error.and("with neither `bin` nor `program`, the binary is the one named as the package")
+            error
+                .and("with neither `bin` nor `program`, the binary is the one named as the package")
         }),
         _ => {
             let call = format!("$0::Program::cargo_bin({})", code::string(&package));

@@ -57,7 +57,12 @@ pub(super) fn read(options: &Options, outer: &[Setting]) -> Result<Settings> {
 }
 
 /// Reads an option that may come to no setting, or to several.
-fn read_any_number(key: &str, value: &Value, outer: &[Setting], settings: &mut Settings) -> Result<()> {
+fn read_any_number(
+    key: &str,
+    value: &Value,
+    outer: &[Setting],
+    settings: &mut Settings,
+) -> Result<()> {
     let flag = match key {
         "env" => return env(value, settings),
         "files" | "files_after" => return files(value, key == "files_after", settings),
@@ -71,7 +76,9 @@ fn read_any_number(key: &str, value: &Value, outer: &[Setting], settings: &mut S
     if value.boolean()? {
         settings.push((flag, value.span()));
     } else if outer.contains(&flag) {
-        let message = format!("`{key}` is turned on above, and cannot be turned off here; set it where it is wanted");
+        let message = format!(
+            "`{key}` is turned on above, and cannot be turned off here; set it where it is wanted"
+        );
         return Err(Error::new(value.span(), message));
     }
     Ok(())
@@ -79,13 +86,17 @@ fn read_any_number(key: &str, value: &Value, outer: &[Setting], settings: &mut S
 
 /// Explains a case's setting among the options of a suite.
 pub(super) fn misplaced(entries: &[Value]) -> Option<Error> {
-    let entry = entries.iter().find(|entry| OWN.contains(&entry.trees()[0].to_string().as_str()))?;
+    let entry =
+        entries.iter().find(|entry| OWN.contains(&entry.trees()[0].to_string().as_str()))?;
     let key = &entry.trees()[0];
-    Some(Error::new(entry.span(), format!("`{key}` belongs to a case: write `name {{ {key} = … }}`")))
+    Some(Error::new(
+        entry.span(),
+        format!("`{key}` belongs to a case: write `name {{ {key} = … }}`"),
+    ))
 }
 
 fn names(value: &Value) -> Result<Vec<String>> {
-    value.string().map(|name| vec![name]).or_else(|_| value.strings())
+    value.one_or_more()?.iter().map(Value::string).collect()
 }
 
 fn is_none(value: &Value) -> bool {
@@ -100,7 +111,11 @@ fn env(map: &Value, settings: &mut Settings) -> Result<()> {
         let setting = match value.string() {
             Ok(text) => Setting::Env(name, text),
             Err(_) if is_none(&value) => Setting::EnvRemove(vec![name]),
-            Err(_) => return Err(value.expected("a string, or `None` to remove the variable").and(COMPUTED)),
+            Err(_) => {
+                return Err(value
+                    .expected("a string, or `None` to remove the variable")
+                    .and(COMPUTED));
+            }
         };
         settings.push((setting, value.span()));
     }
@@ -118,11 +133,17 @@ fn files(value: &Value, after: bool, settings: &mut Settings) -> Result<()> {
         return value.list()?.iter().try_for_each(|item| files(item, after, settings));
     }
     if value.group(Delimiter::Brace).is_none() {
-        return Err(value.expected("the path of a folder, or a map such as `{ \"a.txt\": \"text\" }`"));
+        return Err(
+            value.expected("the path of a folder, or a map such as `{ \"a.txt\": \"text\" }`")
+        );
     }
     let entries = value.map()?;
     if entries.is_empty() {
-        let nothing = if after { Setting::NoOtherFiles } else { Setting::File("./".into(), Contents::Inline("".into())) };
+        let nothing = if after {
+            Setting::NoOtherFiles
+        } else {
+            Setting::File("./".into(), Contents::Inline("".into()))
+        };
         settings.push((nothing, value.span()));
     }
     for (name, value) in entries {
@@ -139,7 +160,9 @@ fn files(value: &Value, after: bool, settings: &mut Settings) -> Result<()> {
 /// The parser of `@status` decides which words name a status.
 fn exit(value: &Value) -> Result<Exit> {
     let text = match (value.integer(), value.string()) {
-        (Ok(code), _) => i64::from(u32::try_from(code).unwrap_or(u32::MAX).cast_signed()).to_string(),
+        (Ok(code), _) => {
+            i64::from(u32::try_from(code).unwrap_or(u32::MAX).cast_signed()).to_string()
+        }
         (_, Ok(text)) => text,
         _ => value.tokens().to_string(),
     };
@@ -155,7 +178,9 @@ fn contents(value: &Value) -> Result<Contents> {
             return expected.map(Contents::Inline).ok_or_else(|| not_contents(value));
         }
         [TokenTree::Ident(name), TokenTree::Group(group)] => (name.to_string(), group.stream()),
-        [TokenTree::Ident(name), bang, TokenTree::Group(group)] if is_punct(bang, '!') && name.to_string() == "json" => {
+        [TokenTree::Ident(name), bang, TokenTree::Group(group)]
+            if is_punct(bang, '!') && name.to_string() == "json" =>
+        {
             (name.to_string(), group.stream())
         }
         _ => return Err(not_contents(value)),
@@ -170,7 +195,9 @@ fn contents(value: &Value) -> Result<Contents> {
     Ok(match contents(argument) {
         Ok(Contents::File(_, path)) => Contents::File(form, path),
         Ok(Contents::Inline(inline)) => Contents::Inline(Expected { form, ..inline }),
-        Err(_) if form == Form::Json => Contents::Inline(Expected { form, contents: argument.json()?.to_string().into() }),
+        Err(_) if form == Form::Json => {
+            Contents::Inline(Expected { form, contents: argument.json()?.to_string().into() })
+        }
         Err(error) => return Err(error),
     })
 }

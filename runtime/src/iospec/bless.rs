@@ -53,9 +53,14 @@ impl Excerpt<'_> {
         }
     }
 
-    fn replace(&self, new: &str, find: fn(&str, &str, usize) -> Option<Range<usize>>) -> Result<(), Failure> {
+    fn replace(
+        &self,
+        new: &str,
+        find: fn(&str, &str, usize) -> Option<Range<usize>>,
+    ) -> Result<(), Failure> {
         let place = Place::line(self.file, self.line);
-        edit(&package_root().join(self.file), place, &|file| match find(file, self.text, self.line) {
+        edit(&package_root().join(self.file), place, &|file| match find(file, self.text, self.line)
+        {
             Some(range) => Some(vec![(range, new.to_owned())]),
             // Another suite may run the same file, and have come first.
             None => find(file, new, self.line).map(|_| Vec::new()),
@@ -64,7 +69,11 @@ impl Excerpt<'_> {
 }
 
 /// Revises a case that is written in the Rust file that the compiler called `file`.
-pub(super) fn bless_inline(file: &str, identity: &Identity, revisions: &[Revision]) -> Result<(), Failure> {
+pub(super) fn bless_inline(
+    file: &str,
+    identity: &Identity,
+    revisions: &[Revision],
+) -> Result<(), Failure> {
     if revisions.is_empty() {
         return Ok(());
     }
@@ -81,8 +90,13 @@ fn rust_file(file: &str) -> PathBuf {
     own.or(found.first()).cloned().unwrap_or_else(|| root.join(file))
 }
 
-fn edit(path: &Path, place: Place, edits_to: &dyn Fn(&str) -> Option<Vec<Edit>>) -> Result<(), Failure> {
-    let unreadable = |error: io::Error| Failure::new(format!("cannot bless `{}`: {error}", place.file));
+fn edit(
+    path: &Path,
+    place: Place,
+    edits_to: &dyn Fn(&str) -> Option<Vec<Edit>>,
+) -> Result<(), Failure> {
+    let unreadable =
+        |error: io::Error| Failure::new(format!("cannot bless `{}`: {error}", place.file));
     // Locking would make the folder of a file that has gone.
     fs::metadata(path).map_err(unreadable)?;
     let rewrite = Rewrite::lock(path)?;

@@ -22,7 +22,12 @@ use crate::{Expected, Failure, Form, files};
 const LARGEST_BLEMISHED: usize = 1 << 20;
 
 impl Trial<'_> {
-    pub(super) fn check_streams(&mut self, case: &Case, performer: &Performer, run: &Conversation) -> Result<(), Fault> {
+    pub(super) fn check_streams(
+        &mut self,
+        case: &Case,
+        performer: &Performer,
+        run: &Conversation,
+    ) -> Result<(), Fault> {
         let with_stderr = |fault: Fault| fault.map(|failure| run.with_stderr(failure));
         let mut stdout_is_checked = case.kind != Kind::Standard || transcript::checks_output(case);
         for (index, setting) in case.settings.iter().enumerate() {
@@ -30,13 +35,18 @@ impl Trial<'_> {
             let new = match setting {
                 Setting::Stdout(expected) => {
                     stdout_is_checked = true;
-                    self.compare(expected, "stdout", &run.stdout, line).map_err(with_stderr)?.map(Setting::Stdout)
+                    self.compare(expected, "stdout", &run.stdout, line)
+                        .map_err(with_stderr)?
+                        .map(Setting::Stdout)
                 }
                 Setting::Stderr(_) if performer.is_merged() => {
-                    let failure = Failure::new("`stderr` cannot be checked, as it is merged into stdout");
+                    let failure =
+                        Failure::new("`stderr` cannot be checked, as it is merged into stdout");
                     return Err(failure.at(self.place(line)).help("expect its text there").into());
                 }
-                Setting::Stderr(expected) => self.compare(expected, "stderr", &run.stderr, line)?.map(Setting::Stderr),
+                Setting::Stderr(expected) => {
+                    self.compare(expected, "stderr", &run.stderr, line)?.map(Setting::Stderr)
+                }
                 _ => None,
             };
             if let Some(new) = new {
@@ -45,7 +55,9 @@ impl Trial<'_> {
         }
         if !stdout_is_checked && !run.stdout.is_empty() {
             let nothing = Contents::Inline("".into());
-            if let Some(new) = self.compare(&nothing, "stdout", &run.stdout, case.lineno).map_err(with_stderr)? {
+            if let Some(new) =
+                self.compare(&nothing, "stdout", &run.stdout, case.lineno).map_err(with_stderr)?
+            {
                 self.revise(Change::Setting(None, Setting::Stdout(new)));
             }
         }
@@ -59,7 +71,10 @@ impl Trial<'_> {
             match setting {
                 Setting::FileAfter(name, expected) => {
                     if let Some(new) = self.check_file(name, expected.as_ref(), line)? {
-                        self.revise(Change::Setting(Some(index), Setting::FileAfter(name.clone(), Some(new))));
+                        self.revise(Change::Setting(
+                            Some(index),
+                            Setting::FileAfter(name.clone(), Some(new)),
+                        ));
                     }
                     named.push(name.clone());
                 }
@@ -73,14 +88,22 @@ impl Trial<'_> {
         }
         let Some(line) = closed_at else { return Ok(()) };
         let named: Vec<&str> = named.iter().map(String::as_str).collect();
-        files::check_no_others(&self.stage.folder, &named).map_err(|failure| self.wrong_at(line, failure))
+        files::check_no_others(&self.stage.folder, &named)
+            .map_err(|failure| self.wrong_at(line, failure))
     }
 
-    fn check_file(&mut self, name: &str, expected: Option<&Contents>, line: usize) -> Result<Option<Contents>, Fault> {
+    fn check_file(
+        &mut self,
+        name: &str,
+        expected: Option<&Contents>,
+        line: usize,
+    ) -> Result<Option<Contents>, Fault> {
         let folder = &self.stage.folder;
         let checked = match expected {
             None => files::check_absent(folder, name),
-            Some(_) if name.ends_with('/') => files::check_file(folder, name, &"".into(), &self.stage.placeholders),
+            Some(_) if name.ends_with('/') => {
+                files::check_file(folder, name, &"".into(), &self.stage.placeholders)
+            }
             Some(expected) => match files::read(folder, name) {
                 Ok(actual) => return self.compare(expected, &format!("`{name}`"), &actual, line),
                 Err(failure) => Err(failure),
@@ -94,23 +117,37 @@ impl Trial<'_> {
         if self.goal == Goal::Bless && !self.is_fixture(&path) {
             files::mirror(&stage.folder, &path, true, &stage.placeholders)?;
         }
-        files::check_tree(&stage.folder, &path, &stage.placeholders)
-            .map_err(|failure| self.wrong_at(line, failure.note(format!("what is expected is in `{model}`"))))
+        files::check_tree(&stage.folder, &path, &stage.placeholders).map_err(|failure| {
+            self.wrong_at(line, failure.note(format!("what is expected is in `{model}`")))
+        })
     }
 
     /// Checks `actual`. Blessing rewrites an expected file, and gives what inline contents become.
-    fn compare(&mut self, contents: &Contents, what: &str, actual: &[u8], line: usize) -> Result<Option<Contents>, Fault> {
+    fn compare(
+        &mut self,
+        contents: &Contents,
+        what: &str,
+        actual: &[u8],
+        line: usize,
+    ) -> Result<Option<Contents>, Fault> {
         let (expected, saved) = match contents {
             Contents::Inline(inline) => (Cow::Borrowed(inline), None),
             Contents::File(form, path) => {
                 let saved = read_if_there(path)?;
-                (Cow::Owned(expectation(*form, saved.as_deref().unwrap_or_default())), Some((path, saved)))
+                (
+                    Cow::Owned(expectation(*form, saved.as_deref().unwrap_or_default())),
+                    Some((path, saved)),
+                )
             }
         };
         let mut failure = match (expected.check(what, actual, &self.stage.placeholders), &saved) {
-            (_, Some((path, None))) => Failure::new(format!("there is no file `{path}` to compare {what} with")),
+            (_, Some((path, None))) => {
+                Failure::new(format!("there is no file `{path}` to compare {what} with"))
+            }
             (Ok(()), _) => return Ok(None),
-            (Err(failure), Some((path, _))) => failure.note(format!("what is expected is in `{path}`")),
+            (Err(failure), Some((path, _))) => {
+                failure.note(format!("what is expected is in `{path}`"))
+            }
             (Err(failure), None) => failure,
         };
         failure = failure.at(self.place(line));
@@ -121,10 +158,14 @@ impl Trial<'_> {
         if self.goal != Goal::Bless {
             return Err(Fault::wrong(failure.help(BLESS_HELP)));
         }
-        let new = expected.revised(what, actual, &self.stage.placeholders).map_err(|why| self.wrong_at(line, why))?;
+        let new = expected
+            .revised(what, actual, &self.stage.placeholders)
+            .map_err(|why| self.wrong_at(line, why))?;
         let Some((path, saved)) = saved else { return Ok(Some(Contents::Inline(new))) };
         if self.is_fixture(&package_root().join(path)) {
-            return Err(Fault::wrong(failure.note("this was not blessed: the file is an input of the case too")));
+            return Err(Fault::wrong(
+                failure.note("this was not blessed: the file is an input of the case too"),
+            ));
         }
         rewrite_expected(path, saved.as_deref(), new)?;
         Ok(None)
@@ -135,8 +176,11 @@ impl Trial<'_> {
         let resolved = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let mut layers = vec![&self.runner.settings, &self.case.settings];
         layers.extend(self.case.steps.iter().map(|step| &step.settings));
-        let holds_path = |fixture: &str| resolved(path).starts_with(resolved(&package_root().join(fixture)));
-        layers.iter().any(|layer| layer.iter().any(|setting| setting.fixture().is_some_and(holds_path)))
+        let holds_path =
+            |fixture: &str| resolved(path).starts_with(resolved(&package_root().join(fixture)));
+        layers
+            .iter()
+            .any(|layer| layer.iter().any(|setting| setting.fixture().is_some_and(holds_path)))
     }
 
     fn wrong_at(&self, line: usize, failure: Failure) -> Fault {
@@ -170,7 +214,9 @@ fn rewrite_expected(path: &str, old: Option<&[u8]>, mut new: Expected) -> Result
     let rewrite = Rewrite::lock(&package_root().join(path))?;
     let now = read_if_there(path)?;
     if now.as_deref() != old && now.as_ref() != Some(&new.contents) {
-        return Err(Failure::new(format!("`{path}` changed while this case ran, and was not blessed")));
+        return Err(Failure::new(format!(
+            "`{path}` changed while this case ran, and was not blessed"
+        )));
     }
     rewrite.replace(&new.contents)?;
     bless::announce(path);

@@ -24,9 +24,17 @@ struct Reading<'a> {
 }
 
 /// Runs one of a file's blocks, each of which is given as its first line and its text.
-pub(super) fn run(runner: &Runner, file: &str, blocks: &[(usize, &str)], index: usize, goal: Goal) -> Result<(), Fault> {
+pub(super) fn run(
+    runner: &Runner,
+    file: &str,
+    blocks: &[(usize, &str)],
+    index: usize,
+    goal: Goal,
+) -> Result<(), Fault> {
     stage::check_needs(&runner.settings)?;
-    let beside = |extension| Some(package_root().join(file).with_extension(extension)).filter(|path| path.is_dir());
+    let beside = |extension| {
+        Some(package_root().join(file).with_extension(extension)).filter(|path| path.is_dir())
+    };
     let (fixture, model) = (beside("in"), beside("out"));
     let has_folders = fixture.is_some() || model.is_some();
     let is_fresh = has_folders || runner.settings.iter().any(stage::concerns_files);
@@ -62,13 +70,22 @@ impl Reading<'_> {
     fn check_block(&self, excerpt: Excerpt) -> Result<(), Fault> {
         let (block, mut edits) = (parsed(excerpt)?, Vec::new());
         for command in &block.commands {
-            let place = Place { text: format!("$ {}", command.text), ..Place::line(self.file, command.line) };
-            self.check_command(&block, command, &mut edits).map_err(|fault| fault.map(|failure| failure.at(place)))?;
+            let place = Place {
+                text: format!("$ {}", command.text),
+                ..Place::line(self.file, command.line)
+            };
+            self.check_command(&block, command, &mut edits)
+                .map_err(|fault| fault.map(|failure| failure.at(place)))?;
         }
         Ok(excerpt.bless_block(edits)?)
     }
 
-    fn check_command(&self, block: &Block, command: &Command, edits: &mut Vec<Edit>) -> Result<(), Fault> {
+    fn check_command(
+        &self,
+        block: &Block,
+        command: &Command,
+        edits: &mut Vec<Edit>,
+    ) -> Result<(), Fault> {
         let Some(run) = self.start(command)? else { return Ok(()) };
         let status = match (&command.status, &run.ending) {
             (Ends::With(exit), _) => exit.to_status(),
@@ -82,8 +99,12 @@ impl Reading<'_> {
             {
                 edits.push(block.with_status(command, code));
             }
-            (Some(fault), &Ending::Exited(code)) if !command.names_status() && !run.ending.is_crash() => {
-                return Err(fault.map(|failure| failure.help(format!("if that is right, write `? {code}` under the command"))));
+            (Some(fault), &Ending::Exited(code))
+                if !command.names_status() && !run.ending.is_crash() =>
+            {
+                return Err(fault.map(|failure| {
+                    failure.help(format!("if that is right, write `? {code}` under the command"))
+                }));
             }
             (Some(fault), _) => return Err(fault),
         }
@@ -92,16 +113,22 @@ impl Reading<'_> {
         let adds_break = lacks_break && run.stdout.ends_with(b"\n");
         let expected = Expected::from(command.output.clone() + if adds_break { "\n" } else { "" });
         let placeholders = &self.stage.placeholders;
-        let Err(mut failure) = expected.check("the output", &run.stdout, placeholders) else { return Ok(()) };
+        let Err(mut failure) = expected.check("the output", &run.stdout, placeholders) else {
+            return Ok(());
+        };
         if self.goal == Goal::Bless {
             let new = expected.revised("the output", &run.stdout, placeholders)?.contents;
             let new = String::from_utf8_lossy(&new);
-            let shorter = new.strip_suffix('\n').filter(|rest| adds_break && !rest.is_empty() && !rest.ends_with('\n'));
+            let shorter = new
+                .strip_suffix('\n')
+                .filter(|rest| adds_break && !rest.is_empty() && !rest.ends_with('\n'));
             edits.push(block.with_output(command, shorter.unwrap_or(&new)));
             return Ok(());
         }
         let slashed = String::from_utf8_lossy(&run.stdout).replace('\\', "/");
-        if run.stdout.contains(&b'\\') && expected.check("", slashed.as_bytes(), placeholders).is_ok() {
+        if run.stdout.contains(&b'\\')
+            && expected.check("", slashed.as_bytes(), placeholders).is_ok()
+        {
             failure = failure.note("only `\\` and `/` differ, which trycmd takes to be the same");
         }
         Err(Fault::wrong(failure.help(BLESS_HELP)))
@@ -120,7 +147,8 @@ impl Reading<'_> {
         for (name, value) in &command.env {
             own.push(Setting::Env(name.clone(), value.clone()));
         }
-        let performer = self.stage.cast(&self.program(&command.program)?, &[&self.runner.settings, &own])?;
+        let performer =
+            self.stage.cast(&self.program(&command.program)?, &[&self.runner.settings, &own])?;
         performer.converse(Dialogue::replies_only(None), false).map(Some)
     }
 
@@ -141,7 +169,8 @@ impl Reading<'_> {
             known.extend(Some(stem).filter(|stem| !known.contains(stem)));
         }
         for setting in &self.runner.settings {
-            if matches!(setting, Setting::NeedsProgram(names) if names.iter().any(|needed| needed == name)) {
+            if matches!(setting, Setting::NeedsProgram(names) if names.iter().any(|needed| needed == name))
+            {
                 return Ok(Program::new(name));
             }
         }

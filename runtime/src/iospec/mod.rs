@@ -24,9 +24,9 @@ mod contents;
 mod document;
 mod judgement;
 mod runner;
-mod spec_file;
+pub(crate) mod spec_file;
 mod stage;
-mod suite;
+pub(crate) mod suite;
 mod trial;
 
 use std::io::Read;
@@ -37,8 +37,6 @@ pub use specmill_formats::iospec::{
     Atom, Case, Commands, Contents, Exit, IoSpec, Kind, Random, Setting, Verdict,
 };
 use specmill_formats::source::Source;
-#[doc(hidden)]
-pub use {spec_file::SpecFile, suite::Suite};
 
 use crate::SpecError;
 

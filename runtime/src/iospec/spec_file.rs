@@ -10,7 +10,7 @@ use super::runner::reason_to_skip;
 use super::trial::{self, Goal};
 use super::{Case, Commands, Runner, document};
 use crate::support::settings::package_root;
-use crate::{Failure, SpecError};
+use crate::{Outcome, SpecError};
 
 /// The cases of an `.io` file, or the blocks of a document.
 pub struct SpecFile {
@@ -65,7 +65,12 @@ impl SpecFile {
     fn run(&self, runner: &Runner, index: usize) -> Result<(), Fault> {
         let goal = bless::goal_or(Goal::Grade)?;
         if let Some(case) = self.cases.get(index) {
-            return Ok(self.excerpt(case).bless_case(&trial::run(runner, case, self.name(), goal)?)?);
+            return Ok(self.excerpt(case).bless_case(&trial::run(
+                runner,
+                case,
+                self.name(),
+                goal,
+            )?)?);
         }
         let mut blocks = Vec::new();
         for block in &self.blocks {
@@ -75,11 +80,13 @@ impl SpecFile {
     }
 
     /// The edit that turns a case into a transcript, if it has only inputs.
-    pub fn record(&self, runner: &Runner, index: usize) -> Result<Option<Edit>, Failure> {
+    pub fn record(&self, runner: &Runner, index: usize) -> Result<Option<Edit>, Outcome> {
         let is_due = |case: &&Case| trial::has_inputs_only(case) && reason_to_skip(case).is_none();
         let Some(case) = self.cases.get(index).filter(is_due) else { return Ok(None) };
-        let revisions = trial::run(runner, case, self.name(), Goal::Record).map_err(|fault| fault.failure)?;
-        Ok(Some((case.layout.whole.bytes.clone(), self.excerpt(case).revised(&revisions)?)))
+        let revisions = trial::run(runner, case, self.name(), Goal::Record)
+            .map_err(|fault| Judgement::of(Err(fault)).outcome)?;
+        let text = self.excerpt(case).revised(&revisions).map_err(Outcome::Fail)?;
+        Ok(Some((case.layout.whole.bytes.clone(), text)))
     }
 
     /// The text of the file with these edits.
@@ -89,6 +96,10 @@ impl SpecFile {
 
     fn excerpt(&self, case: &Case) -> Excerpt<'_> {
         let whole = &case.layout.whole;
-        Excerpt { file: self.name(), line: whole.line, text: &self.source.text()[whole.bytes.clone()] }
+        Excerpt {
+            file: self.name(),
+            line: whole.line,
+            text: &self.source.text()[whole.bytes.clone()],
+        }
     }
 }

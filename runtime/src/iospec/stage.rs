@@ -42,7 +42,9 @@ impl Stage {
         let Some(scratch) = &self.scratch else { return Ok(()) };
         for setting in settings {
             match setting {
-                Setting::Files(fixture) => files::copy_folder(scratch, &package_root().join(fixture))?,
+                Setting::Files(fixture) => {
+                    files::copy_folder(scratch, &package_root().join(fixture))?
+                }
                 Setting::File(name, contents) => files::create(scratch, name, &given(contents)?)?,
                 _ => {}
             }
@@ -51,7 +53,11 @@ impl Stage {
     }
 
     /// The program with each layer of settings on top of those before it.
-    pub(super) fn cast(&self, program: &Program, layers: &[&[Setting]]) -> Result<Performer, Failure> {
+    pub(super) fn cast(
+        &self,
+        program: &Program,
+        layers: &[&[Setting]],
+    ) -> Result<Performer, Failure> {
         let mut program = program.clone();
         if self.scratch.is_some() {
             program = program.in_case_folder(&self.folder);
@@ -77,7 +83,9 @@ impl Stage {
                     Setting::Terminal => program = program.terminal(),
                     Setting::Stream => stream = true,
                     Setting::MergeStderr => settings.merge_stderr = true,
-                    Setting::TimeoutMs(time) => settings.timeout = Some(Duration::from_millis(*time)),
+                    Setting::TimeoutMs(time) => {
+                        settings.timeout = Some(Duration::from_millis(*time))
+                    }
                     Setting::Stdin(contents) => stdin = Some(given(contents)?),
                     _ => {}
                 }
@@ -101,7 +109,11 @@ impl Stage {
 }
 
 impl Performer {
-    pub(super) fn converse(&self, mut dialogue: Dialogue, whole_run: bool) -> Result<Conversation, Fault> {
+    pub(super) fn converse(
+        &self,
+        mut dialogue: Dialogue,
+        whole_run: bool,
+    ) -> Result<Conversation, Fault> {
         if let Err(error) = self.program.built() {
             let verdict = error.output.map(|_| Verdict::BuildError);
             return Err(Fault { verdict, failure: error.failure });

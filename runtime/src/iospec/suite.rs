@@ -40,14 +40,27 @@ impl Suite {
     /// Runs a case that is written in Rust source. `text` is the same case as an `.io` file would
     /// have it, and `lines` are the line of its name and then the source line of each of those.
     #[track_caller]
-    pub fn inline(&self, file: &str, module: &str, name: &str, fingerprint: u64, lines: &[usize], text: &str) {
+    pub fn inline(
+        &self,
+        file: &str,
+        module: &str,
+        name: &str,
+        fingerprint: u64,
+        lines: &[usize],
+        text: &str,
+    ) {
         let in_source = |failure: Failure| {
             let line = failure.place().map_or(0, |place| place.line.min(lines.len() - 1));
             failure.at(Place::line(file, lines[line]))
         };
         finish(self.run(&|runner, goal| {
-            let revisions = trial::run(runner, &only_case(text, 1)?, file, goal).map_err(|fault| fault.map(in_source))?;
-            Ok(bless::bless_inline(file, &Identity { name, fingerprint, module, line: lines[0] }, &revisions)?)
+            let revisions = trial::run(runner, &only_case(text, 1)?, file, goal)
+                .map_err(|fault| fault.map(in_source))?;
+            Ok(bless::bless_inline(
+                file,
+                &Identity { name, fingerprint, module, line: lines[0] },
+                &revisions,
+            )?)
         }));
     }
 

@@ -43,7 +43,12 @@ pub(super) struct Trial<'a> {
 }
 
 /// Runs a case from `file`, and gives the revisions that its goal asks for.
-pub(super) fn run(runner: &Runner, case: &Case, file: &str, goal: Goal) -> Result<Vec<Revision>, Fault> {
+pub(super) fn run(
+    runner: &Runner,
+    case: &Case,
+    file: &str,
+    goal: Goal,
+) -> Result<Vec<Revision>, Fault> {
     let placed = |failure: Failure| match failure.place() {
         Some(_) => failure,
         None => failure.at(Place::line(file, case.lineno)),
@@ -65,7 +70,13 @@ pub(super) fn run(runner: &Runner, case: &Case, file: &str, goal: Goal) -> Resul
     })
 }
 
-fn run_drawn(runner: &Runner, case: &Case, drawn: &Case, file: &str, goal: Goal) -> Result<Vec<Revision>, Fault> {
+fn run_drawn(
+    runner: &Runner,
+    case: &Case,
+    drawn: &Case,
+    file: &str,
+    goal: Goal,
+) -> Result<Vec<Revision>, Fault> {
     stage::check_needs(&runner.settings)?;
     stage::check_needs(&case.settings)?;
     let is_fresh = !case.steps.is_empty()
@@ -78,12 +89,23 @@ fn run_drawn(runner: &Runner, case: &Case, drawn: &Case, file: &str, goal: Goal)
         Ok(stage)
     };
     let reference_stage = match &runner.reference {
-        Some(reference) if goal != Goal::Record && has_inputs_only(case) => Some(furnished(reference)?),
+        Some(reference) if goal != Goal::Record && has_inputs_only(case) => {
+            Some(furnished(reference)?)
+        }
         _ => None,
     };
     let (stage, revisions) = (furnished(&runner.program)?, Vec::new());
-    let mut trial =
-        Trial { runner, case, goal, stage, file, reference_stage, step: None, revisions, blemish: None };
+    let mut trial = Trial {
+        runner,
+        case,
+        goal,
+        stage,
+        file,
+        reference_stage,
+        step: None,
+        revisions,
+        blemish: None,
+    };
     let fault = match (trial.all_runs(drawn), trial.blemish.take()) {
         (Ok(()), None) => return Ok(trial.revisions),
         (Ok(()), Some(blemish)) => Fault::new(Verdict::PresentationError, blemish),
@@ -138,7 +160,11 @@ impl Trial<'_> {
         }
         let output = match performer.program.built() {
             Ok(()) if records => return Ok(false),
-            Ok(()) => return Err(Fault::wrong(Failure::new("the program should fail to build, and does not"))),
+            Ok(()) => {
+                return Err(Fault::wrong(Failure::new(
+                    "the program should fail to build, and does not",
+                )));
+            }
             Err(error) => error.output.ok_or(error.failure)?,
         };
         let mut block = Case::new(Kind::BuildError, Vec::new());
@@ -160,12 +186,22 @@ impl Trial<'_> {
             .at(self.place(run.layout.message.line.max(run.lineno)))
             .head("expected somewhere", &run.message)
             .tail(what, &visible::bytes(end));
-        Err(Fault::wrong(if text.is_empty() { failure.note(format!("{what} is empty")) } else { failure }))
+        Err(Fault::wrong(if text.is_empty() {
+            failure.note(format!("{what} is empty"))
+        } else {
+            failure
+        }))
     }
 
     /// Takes the program through a transcript.
-    fn follow(&mut self, written: &Case, drawn: &Case, performer: &Performer) -> Result<Conversation, Fault> {
-        let run = performer.converse(transcript::dialogue(drawn, self.file), self.goal != Goal::Test)?;
+    fn follow(
+        &mut self,
+        written: &Case,
+        drawn: &Case,
+        performer: &Performer,
+    ) -> Result<Conversation, Fault> {
+        let run =
+            performer.converse(transcript::dialogue(drawn, self.file), self.goal != Goal::Test)?;
         let (status, named_at) = transcript::status(written);
         let errors = if performer.is_merged() { &run.stdout } else { &run.stderr };
         let Some(fault) = self.fault_in(&run, &status) else {
@@ -175,7 +211,9 @@ impl Trial<'_> {
             return Ok(run);
         };
         let mut failure = fault.failure;
-        if let Some(index) = named_at.filter(|_| run.output_matches() && !status.accepts(&run.ending)) {
+        if let Some(index) =
+            named_at.filter(|_| run.output_matches() && !status.accepts(&run.ending))
+        {
             failure = failure.at(self.place(written.line_of_setting(index)));
         }
         if self.goal == Goal::Bless {
@@ -204,17 +242,28 @@ impl Trial<'_> {
     }
 
     /// Revises a transcript and its status to what the program did, or says why it may not.
-    fn bless(&mut self, written: &Case, run: &Conversation, performer: &Performer) -> Result<(), String> {
+    fn bless(
+        &mut self,
+        written: &Case,
+        run: &Conversation,
+        performer: &Performer,
+    ) -> Result<(), String> {
         let (status, named_at) = transcript::status(written);
         let mut block = Case::new(written.kind, Vec::new());
         match (&run.ending, named_at) {
             (ending, _) if status.accepts(ending) => {}
-            (ending, _) if !Status::Orderly.accepts(ending) => return Err(format!("the program {ending}")),
+            (ending, _) if !Status::Orderly.accepts(ending) => {
+                return Err(format!("the program {ending}"));
+            }
             (Ending::Exited(0), None) => block.kind = Kind::Standard,
             (&Ending::Exited(code), Some(_)) if code != 0 || written.kind == Kind::Standard => {
                 self.revise(Change::Setting(named_at, Setting::Status(Exit::Code(code))));
             }
-            _ => return Err("a failing status may be a crash, so the case must name a `status`".into()),
+            _ => {
+                return Err(
+                    "a failing status may be a crash, so the case must name a `status`".into()
+                );
+            }
         }
         if run.unread_replies() > 0 {
             return Err("the program left input unread".into());
@@ -229,7 +278,10 @@ impl Trial<'_> {
             let errors = if performer.is_merged() { &run.stdout } else { &run.stderr };
             block.message = scribe.message(&written.message, errors);
         }
-        if block.kind != written.kind || block.atoms != written.atoms || block.message != written.message {
+        if block.kind != written.kind
+            || block.atoms != written.atoms
+            || block.message != written.message
+        {
             self.revise(Change::Block(Box::new(block)));
         }
         Ok(())
@@ -238,21 +290,29 @@ impl Trial<'_> {
     /// Turns an `@input` block into what the program itself does.
     fn record(&mut self, drawn: &Case, performer: &Performer) -> Result<Conversation, Fault> {
         if matches!(self.goal, Goal::Test | Goal::Grade) {
-            let failure = Failure::new("this case has only inputs, and no reference program to supply its outputs");
+            let failure = Failure::new(
+                "this case has only inputs, and no reference program to supply its outputs",
+            );
             let help = "name a `reference`, or turn it into a transcript with SPECMILL=bless";
             return Err(failure.at(self.place(drawn.lineno)).help(help).into());
         }
         let (block, run) = self.transcribe(drawn, &self.stage, performer)?;
         if self.goal == Goal::Bless && block.kind != Kind::Standard {
             let fault = Fault::of_run(&run, &Status::Code(0));
-            let note = "this was not blessed; if it is right, write an error block or name the `status`";
+            let note =
+                "this was not blessed; if it is right, write an error block or name the `status`";
             return fault.map_or(Ok(run), |fault| Err(fault.map(|failure| failure.note(note))));
         }
         self.revise(Change::Block(Box::new(block)));
         Ok(run)
     }
 
-    fn transcribe(&self, drawn: &Case, stage: &Stage, performer: &Performer) -> Result<(Case, Conversation), Fault> {
+    fn transcribe(
+        &self,
+        drawn: &Case,
+        stage: &Stage,
+        performer: &Performer,
+    ) -> Result<(Case, Conversation), Fault> {
         let run = performer.converse(transcript::dialogue(drawn, self.file), true)?;
         let kind = Scribe::kind(drawn, &run.ending);
         // A program that has failed need not have read everything.
@@ -273,11 +333,17 @@ impl Trial<'_> {
     }
 
     /// Has the reference take this step. For an `@input` block, gives what it did.
-    fn run_reference(&self, drawn: &Case, layers: &[&[Setting]; 3]) -> Result<Option<(Case, Status)>, Fault> {
+    fn run_reference(
+        &self,
+        drawn: &Case,
+        layers: &[&[Setting]; 3],
+    ) -> Result<Option<(Case, Status)>, Fault> {
         let (Some(reference), Some(stage)) = (&self.runner.reference, &self.reference_stage) else {
             return Ok(None);
         };
-        let blame = |fault: Fault| Fault::from(fault.failure.note("this is the reference, and not the program under test"));
+        let blame = |fault: Fault| {
+            Fault::from(fault.failure.note("this is the reference, and not the program under test"))
+        };
         stage.furnish(layers[2])?;
         let performer = stage.cast(reference, layers)?;
         if drawn.kind != Kind::Input {
@@ -288,18 +354,29 @@ impl Trial<'_> {
         let status = match (&run.ending, run.ending.code()) {
             (Ending::Signal(name), _) => Status::Signal(name.clone()),
             (_, Some(code)) => Status::Code(code),
-            _ => return Fault::of_run(&run, &Status::Code(0)).map_or(Ok(None), |fault| Err(blame(fault))),
+            _ => {
+                return Fault::of_run(&run, &Status::Code(0))
+                    .map_or(Ok(None), |fault| Err(blame(fault)));
+            }
         };
         // Two programs word their errors differently.
         (block.message, block.lineno) = (String::new(), drawn.lineno);
         Ok(Some((block, status)))
     }
 
-    fn follow_reference(&mut self, expected: Case, status: &Status, performer: &Performer) -> Result<Conversation, Fault> {
-        let run = performer.converse(transcript::dialogue(&expected, self.file), self.goal != Goal::Test)?;
+    fn follow_reference(
+        &mut self,
+        expected: Case,
+        status: &Status,
+        performer: &Performer,
+    ) -> Result<Conversation, Fault> {
+        let run = performer
+            .converse(transcript::dialogue(&expected, self.file), self.goal != Goal::Test)?;
         if let Some(fault) = self.fault_in(&run, status) {
             let place = self.place(expected.lineno);
-            return Err(fault.map(|failure| failure.at(place).note("what is expected is what the reference did")));
+            return Err(fault.map(|failure| {
+                failure.at(place).note("what is expected is what the reference did")
+            }));
         }
         if self.goal == Goal::Bless {
             self.revise(Change::Block(Box::new(expected)));

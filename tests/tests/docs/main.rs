@@ -25,13 +25,22 @@ fn pages() -> Vec<(PathBuf, String)> {
 
 /// Without whitespace, or the commas that rustfmt adds when it breaks a line.
 fn squeezed(code: &str) -> String {
-    code.split_whitespace().collect::<String>().replace(",)", ")").replace(",]", "]").replace(",}", "}")
+    code.split_whitespace()
+        .collect::<String>()
+        .replace(",)", ")")
+        .replace(",]", "]")
+        .replace(",}", "}")
 }
 
 /// The paragraphs of Rust examples that are in none of the sources.
 fn strays<'a>(page: &'a str, sources: &[String]) -> Vec<&'a str> {
-    let examples = page.split("```rust").skip(1).map(|rest| rest.split_once('\n').unwrap().1.split("```").next().unwrap());
-    let is_stray = |code: &str| !sources.iter().any(|source| source.contains(squeezed(code).trim_end_matches(',')));
+    let examples = page
+        .split("```rust")
+        .skip(1)
+        .map(|rest| rest.split_once('\n').unwrap().1.split("```").next().unwrap());
+    let is_stray = |code: &str| {
+        !sources.iter().any(|source| source.contains(squeezed(code).trim_end_matches(',')))
+    };
     examples.flat_map(|example| example.split("\n\n")).filter(|code| is_stray(code)).collect()
 }
 
@@ -39,7 +48,8 @@ fn strays<'a>(page: &'a str, sources: &[String]) -> Vec<&'a str> {
 fn every_example_is_compiled() {
     let mut files = Vec::new();
     files_in(&checkout().join("tests"), "rs", &mut files);
-    let sources: Vec<String> = files.iter().map(|file| squeezed(&fs::read_to_string(file).unwrap())).collect();
+    let sources: Vec<String> =
+        files.iter().map(|file| squeezed(&fs::read_to_string(file).unwrap())).collect();
     let mut report = String::new();
     for (page, text) in pages() {
         for code in strays(&text, &sources) {
@@ -51,19 +61,28 @@ fn every_example_is_compiled() {
 
 #[test]
 fn an_example_that_has_drifted_is_found() {
-    assert_eq!(strays("```rust\nold(1);\n\nkept(\n  2,\n);\n```", &[squeezed("new(1); kept(2);")]), ["old(1);"]);
+    assert_eq!(
+        strays("```rust\nold(1);\n\nkept(\n  2,\n);\n```", &[squeezed("new(1); kept(2);")]),
+        ["old(1);"]
+    );
 }
 
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     for (page, text) in pages() {
         let prose: String = text.split('`').step_by(2).collect();
-        for link in prose.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains("://")) {
+        for link in prose
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+            .filter(|link| !link.contains("://"))
+        {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             assert!(target.exists(), "{} links to `{link}`", page.display());
             let is_heading = |line: &str| line.starts_with('#') && anchor(line) == heading;
-            let has_heading = heading.is_empty() || fs::read_to_string(&target).unwrap().lines().any(is_heading);
+            let has_heading =
+                heading.is_empty() || fs::read_to_string(&target).unwrap().lines().any(is_heading);
             assert!(has_heading, "{} links to `{link}`", page.display());
         }
     }
@@ -71,5 +90,8 @@ fn every_link_leads_to_a_file_and_a_heading() {
 
 fn anchor(heading: &str) -> String {
     let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
-    words.chars().filter(|&character| character.is_alphanumeric() || "-_".contains(character)).collect()
+    words
+        .chars()
+        .filter(|&character| character.is_alphanumeric() || "-_".contains(character))
+        .collect()
 }
