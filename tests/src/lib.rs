@@ -1,6 +1,7 @@
 //! What the tests of this package share.
 
 pub mod greeter;
+pub mod sums;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};

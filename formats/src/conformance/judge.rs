@@ -57,9 +57,14 @@ pub fn declined<'a>(expected: &Expected, answer: &'a Json, holds: bool) -> Optio
     declines.then_some(reason)
 }
 
+/// Whether a key is checked against the observed `errors`.
+pub fn is_about_errors(key: &str) -> bool {
+    matches!(key, "error_contains" | "error_count")
+}
+
 fn key(member: &Member, answer: &Answer, tolerance: Option<&str>) -> Result<(), Failure> {
     let (key, expected) = (member.key.as_str(), &member.value);
-    let reported = if matches!(key, "error_contains" | "error_count") { "errors" } else { key };
+    let reported = if is_about_errors(key) { "errors" } else { key };
     let Some(actual) = answer.value.get(reported) else {
         let mut others = Vec::new();
         for member in answer.value.members().unwrap_or_default() {

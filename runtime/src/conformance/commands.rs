@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use specmill_formats::conformance::checks;
-use specmill_formats::conformance::judge::Answer;
+use specmill_formats::conformance::judge::{Answer, is_about_errors};
 use specmill_formats::exchange::{Conversation, Dialogue, Status};
 use specmill_formats::json::Json;
 use specmill_formats::{source, visible};
@@ -62,8 +62,7 @@ impl Commands {
         let mut value = Json::object();
         if let Form::Keys(keys) = form {
             let is_asked = |key: &str| keys.get(key).is_some();
-            let about_errors_alone =
-                case.asks().iter().all(|key| matches!(&**key, "error_contains" | "error_count"));
+            let about_errors_alone = case.asks().iter().all(|key| is_about_errors(key));
             for (key, program) in &self.0 {
                 if (is_asked(key) || (about_errors_alone && key != "query"))
                     && let Some(run) = run(key, program, case, timeout, &mut errors)?
@@ -76,9 +75,15 @@ impl Commands {
             if ran && value.get("errors").is_none() {
                 value = value.with("errors", lines(&errors));
             }
+            let unanswered =
+                case.asks().iter().find(|key| value.get(key).is_none() && !is_about_errors(key));
+            let help = unanswered.map(|key| {
+                format!("add a check `{key}=…` that can run on this case, or use an adapter")
+            });
             return Ok(Reply {
                 answer: Answer { value, errors_are_lines: true },
                 stderr: String::new(),
+                help,
             });
         }
         if let Some(run) = run(first_key, first, case, timeout, &mut errors)? {
@@ -138,7 +143,11 @@ fn run(
     dialogue.stdin = Some(if has_path { Vec::new() } else { case.saved_bytes() });
     let settings = Settings { timeout: Some(timeout), ..Settings::default() };
     let run = engine::converse(&program, dialogue, &settings).map_err(Silence::NotAsked)?;
-    let stderr = visible::bytes(&run.stderr);
+    let mut stderr = visible::bytes(&run.stderr);
+    if has_path {
+        // A file's name often says what is wrong with it, and must not pass for the error.
+        stderr = stderr.replace(case.utf8_path().map_err(Silence::NotAsked)?, "{path}");
+    }
     let is_shell_fault = run.ending.code().is_some_and(|code| SHELL_FAULTS.contains(&code));
     if is_shell_fault || !Status::Orderly.accepts(&run.ending) {
         let cause = if is_shell_fault {

@@ -43,11 +43,16 @@ pub(super) enum Form<'a> {
 pub(super) struct Reply {
     pub(super) answer: Answer,
     pub(super) stderr: String,
+    pub(super) help: Option<String>,
 }
 
 impl Reply {
     pub(super) fn new(value: Json) -> Self {
-        Self { answer: Answer { value, errors_are_lines: false }, stderr: String::new() }
+        Self {
+            answer: Answer { value, errors_are_lines: false },
+            stderr: String::new(),
+            help: None,
+        }
     }
 }
 

@@ -134,7 +134,7 @@ impl Run {
                 *extras = Json::object().with("expected", written.clone());
             }
         };
-        let Reply { answer, stderr } = self
+        let Reply { answer, stderr, help } = self
             .implementation
             .ask(case, form, self.timeout)
             .inspect_err(|_| record_expected(extras))?;
@@ -167,6 +167,9 @@ impl Run {
         *extras = std::mem::replace(extras, Json::object()).with("actual", answer.value);
         if failure.place().is_none() {
             failure = failure.at(entry.place());
+        }
+        if let Some(help) = help {
+            failure = failure.help(help);
         }
         if let Input::Inline(text) = entry.input() {
             failure = failure.head("input", text);

@@ -1,0 +1,11 @@
+//! Conformance suites, as a user runs them.
+
+mod adapters;
+mod blessing;
+mod commands;
+mod faulty_suites;
+mod folder;
+mod functions;
+mod generated;
+mod layouts;
+mod under_a_runner;
