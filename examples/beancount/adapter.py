@@ -12,7 +12,7 @@ from collections import defaultdict
 from decimal import Decimal
 from typing import Any
 
-import beanquery  # type: ignore[import-untyped]
+import beanquery
 from beancount import loader
 from beancount.core import data
 

@@ -112,6 +112,15 @@ impl Changes {
         }
         self.lines.retain(|line| parse_line(line).is_some_and(|new| !listed.contains_key(&new.0)));
         self.lines.sort_unstable();
+        // A comment at the end is not about the new lines.
+        if under_comment && !self.lines.is_empty() {
+            kept.extend(if kept.last().is_some_and(|last| last.ends_with('\n')) {
+                vec![ending]
+            } else {
+                vec![ending; 2]
+            });
+            run_starts = kept.len();
+        }
 
         let mut out = list[..list.len() - body.len()].to_owned();
         let mut new = &self.lines[..];
@@ -163,7 +172,7 @@ mod tests {
     #[test]
     fn comments_reasons_and_line_ends_survive() {
         let list = "\u{feff}gone # fixed\r\n# Booking\r\nm # mine\r\n\r\n# last";
-        let expected = "\u{feff}# Booking\r\nm # mine\r\n\r\n# last\r\na  # why\r\n";
+        let expected = "\u{feff}# Booking\r\nm # mine\r\n\r\n# last\r\n\r\na  # why\r\n";
         assert_eq!(blessed(list, &["m", "a"], &["gone"]), expected);
     }
 

@@ -62,10 +62,17 @@ impl Failure {
         self.block(label, text, false)
     }
 
-    /// Adds the last lines of `text` under a label. Empty text adds nothing.
+    /// Adds the last lines of `text` under a label. Empty text adds nothing. The frames of a Rust
+    /// backtrace are left out, or they would crowd out the panic's message.
     #[must_use]
     pub fn tail(self, label: &str, text: &str) -> Self {
-        self.block(label, text, true)
+        let Some((before, frames)) = text.rsplit_once("stack backtrace:\n") else {
+            return self.block(label, text, true);
+        };
+        let is_trace =
+            |line: &&str| line.starts_with(' ') || line.starts_with("note: Some details");
+        let after: String = frames.split_inclusive('\n').skip_while(is_trace).collect();
+        self.block(label, &(before.to_owned() + &after), true)
     }
 
     /// Adds where two texts part: the two lines, or a diff if either has several.
@@ -171,6 +178,12 @@ mod tests {
             .tail("stderr", "oops\n");
         let expected = "the output differs\n  --> greet.io:7\nexpected: Hello, Ada!\n  actual: Hello, !\n                 ^\nstderr:\n   | oops\nhelp: bless it";
         assert_eq!(failure.to_string(), expected);
+    }
+
+    #[test]
+    fn a_backtrace_does_not_hide_its_panic() {
+        let stderr = format!("boom\nstack backtrace:\n{}bye\n", "   0: main\n".repeat(30));
+        assert_eq!(Failure::new("t").tail("e", &stderr).to_string(), "t\ne:\n   | boom\n   | bye");
     }
 
     #[test]

@@ -36,7 +36,7 @@ fn a_case_that_fails_or_is_declined_joins_the_list_below_its_comments() {
             0,
         );
     }
-    let expected = "# Nothing fails yet.\n\
+    let expected = "# Nothing fails yet.\n\n\
         count  # the implementation declined this case: not today\n\
         negative  # `parse` is \"error\", not \"success\"\n";
     assert_eq!(package.read(&format!("{FIXTURES}/none-known.txt")), expected);

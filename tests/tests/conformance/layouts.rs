@@ -88,7 +88,7 @@ fn a_final_line_break_or_a_trailing_blank_in_expected_text_is_named() {
         .write("b.in", "one\n")
         .write("b.out", "one \n");
     let report = Suite::files(&folder.path("*.in")).expected("{stem}.out").run(echo).unwrap();
-    assert_mentions(&failure(&report, 0), &["line break"]);
+    assert_mentions(&failure(&report, 0), &["expected: one\\n"]);
     assert_mentions(&failure(&report, 1), &["one·"]);
 }
 

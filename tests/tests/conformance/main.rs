@@ -7,5 +7,6 @@ mod faulty_suites;
 mod folder;
 mod functions;
 mod generated;
+mod harness;
 mod layouts;
 mod under_a_runner;

@@ -11,8 +11,12 @@ pub const FIXTURES: &str = "tests/conformance/fixtures";
 
 /// The generated tests whose names start with `filter`, in a copy of the package.
 pub fn tests(package: &Folder, filter: &str) -> Program {
-    Program::new(std::env::current_exe().unwrap())
+    in_package(package, Program::new(std::env::current_exe().unwrap()))
         .arg(format!("generated::{filter}"))
+}
+
+pub fn in_package(package: &Folder, tests: Program) -> Program {
+    tests
         .envs([("CARGO_MANIFEST_DIR", &*package.path("")), ("RUST_BACKTRACE", "0")])
         .env_remove("SPECMILL")
         .env_remove("SPECMILL_REPORT")

@@ -1,5 +1,5 @@
-//! The language of sums as an adapter and as a command. An input that is one of the words in
-//! `misbehave` makes either do that.
+//! The language of sums as an adapter, a command and a test harness.
+//! An input that is one of the words in `misbehave` makes the first two do that.
 
 use std::io::{self, Read, Write};
 use std::process::{self, ExitCode};
@@ -7,9 +7,13 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use serde_json::{Value, json};
+use specmill::conformance::{Harness, Suite};
 use specmill_tests::sums;
 
 fn main() -> ExitCode {
+    if std::env::var_os("SUMS_HARNESS").is_some() {
+        return harness();
+    }
     let args: Vec<String> = std::env::args().skip(1).collect();
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => serve(),
@@ -27,6 +31,15 @@ fn main() -> ExitCode {
         _ => panic!("no such mode: {args:?}"),
     }
     ExitCode::SUCCESS
+}
+
+fn harness() -> ExitCode {
+    let manifest = Suite::manifest("tests/conformance/fixtures/suite/manifest.json");
+    let valid = Suite::files("tests/conformance/fixtures/valid/**/*.sums").expected("{stem}.json");
+    Harness::new()
+        .suite("", manifest, sums::implementation)
+        .suite("valid", valid, sums::total)
+        .run()
 }
 
 fn check(key: &str, input: &[u8], query: Option<&str>) -> ExitCode {

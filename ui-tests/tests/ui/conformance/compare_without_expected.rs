@@ -1,0 +1,3 @@
+specmill::conformance_suite!(files = "specs/conformance/*.txt", expect = { "parse": "error" }, compare = same);
+
+fn main() {}

@@ -1,0 +1,3 @@
+specmill::conformance_suite!("specs/conformance/no_directory/manifest.json");
+
+fn main() {}

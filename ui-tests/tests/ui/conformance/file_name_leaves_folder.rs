@@ -1,0 +1,3 @@
+specmill::conformance_suite!("specs/conformance/escape/manifest.json");
+
+fn main() {}

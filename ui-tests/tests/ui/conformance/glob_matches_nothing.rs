@@ -1,0 +1,3 @@
+specmill::conformance_suite!(files = "specs/conformance/*.toml", expected = "{stem}.json");
+
+fn main() {}

@@ -1,0 +1,3 @@
+specmill::conformance_suite!("specs/conformance/gone/manifest.json");
+
+fn main() {}

@@ -1,0 +1,3 @@
+specmill::conformance_suite!("specs/conformance/no_cases/manifest.json");
+
+fn main() {}

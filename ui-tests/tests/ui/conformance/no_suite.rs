@@ -1,0 +1,3 @@
+specmill::conformance_suite!(name = suite);
+
+fn main() {}
