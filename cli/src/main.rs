@@ -5,6 +5,7 @@ mod iospec;
 mod output;
 mod report;
 mod runner;
+mod runspec;
 
 use std::process::ExitCode;
 
@@ -27,6 +28,9 @@ enum Command {
     /// Check a program against transcripts, or record them
     #[command(subcommand)]
     Iospec(iospec::Iospec),
+    /// Parse a command line against a runspec.toml, or test runnables
+    #[command(subcommand)]
+    Runspec(runspec::Command),
     /// Run a conformance suite against an adapter, or against ready-made commands
     Conformance(Box<conformance::Conformance>),
     /// Render the results that tests left in `SPECMILL_REPORT`
@@ -39,6 +43,7 @@ type Finished = Result<bool, Box<dyn std::error::Error>>;
 fn run(cli: Cli) -> Finished {
     match cli.command {
         Command::Iospec(command) => command.run(),
+        Command::Runspec(command) => command.run(),
         Command::Conformance(command) => command.run(),
         Command::Report(command) => command.run(),
     }

@@ -4,6 +4,7 @@
 //! Depend on `specmill`, which re-exports what is meant for use. This crate's own interface
 //! follows no version rules.
 
+pub mod runspec;
 pub mod source;
 pub mod suggest;
 pub mod visible;

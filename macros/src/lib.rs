@@ -11,6 +11,7 @@ mod iospec;
 mod names;
 mod options;
 mod package;
+mod runspec;
 mod test_tree;
 mod value;
 
@@ -24,4 +25,13 @@ pub fn conformance_suite(input: proc_macro::TokenStream) -> proc_macro::TokenStr
 #[proc_macro]
 pub fn iospec(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     iospec::expand(input).unwrap_or_else(error::Error::into_tokens)
+}
+
+#[allow(missing_docs, reason = "documented where specmill re-exports it")]
+#[proc_macro_attribute]
+pub fn runspec_smoke(
+    options: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    runspec::expand(options, item)
 }

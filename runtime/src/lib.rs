@@ -22,6 +22,9 @@ pub use specmill_macros::conformance_suite;
 #[cfg(feature = "macros")]
 #[doc = include_str!("iospec/macro.md")]
 pub use specmill_macros::iospec;
+#[cfg(feature = "macros")]
+#[doc = include_str!("runspec/macro.md")]
+pub use specmill_macros::runspec_smoke;
 
 #[cfg(feature = "testing")]
 pub mod conformance;
@@ -38,6 +41,7 @@ mod platform;
 mod program;
 #[cfg(feature = "testing")]
 mod run;
+pub mod runspec;
 #[cfg(feature = "screen")]
 pub mod screen;
 #[cfg(feature = "testing")]

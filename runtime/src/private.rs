@@ -13,3 +13,11 @@ pub mod conformance {
     pub use crate::conformance::journal::{CASE_ENDING, SUITE_FILE};
     pub use crate::conformance::run::Run;
 }
+
+pub mod runspec {
+    #[cfg(feature = "clap")]
+    pub use clap::CommandFactory;
+
+    pub use crate::runspec::executable::{HelpFault, check_help};
+    pub use crate::runspec::suite::{Subjects, Suite, SuiteCommand};
+}

@@ -1,6 +1,9 @@
 //! What differs between systems. All `unsafe` code is here.
 #![allow(unsafe_code)]
 
+pub(crate) mod account;
+pub(crate) mod echo;
+
 #[cfg(feature = "testing")]
 pub(crate) mod exit;
 #[cfg(feature = "testing")]

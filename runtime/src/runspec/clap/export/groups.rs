@@ -1,0 +1,71 @@
+//! The lines of one command's groups.
+
+use std::fmt::Write;
+
+use clap::{Arg, Command};
+use specmill_formats::runspec::write::{key, string};
+
+use super::{Scope, list};
+use crate::runspec::clap::facts;
+use crate::runspec::clap::relations::Relations;
+
+pub(super) fn lines(
+    command: &Command,
+    own: &[&Arg],
+    relations: &Relations<'_>,
+    scope: &mut Scope<'_>,
+) -> String {
+    // An arg that the spec leaves out takes its rules with it.
+    let names = |args: &[&Arg]| -> Vec<String> {
+        args.iter().filter_map(|arg| scope.name_of(arg)).map(str::to_owned).collect()
+    };
+    let mut exclusive: Vec<Vec<&Arg>> = Vec::new();
+    for group in command.get_groups().filter(|&group| !group.clone().is_multiple()) {
+        exclusive.push(facts::members(command, group));
+    }
+    for pair in facts::conflicts(command) {
+        if !exclusive.iter().any(|set| pair.iter().all(|arg| set.contains(arg))) {
+            exclusive.push(pair.to_vec());
+        }
+    }
+    exclusive.retain(|set| set.iter().any(|arg| own.contains(arg)));
+
+    let mut groups = Vec::new();
+    let is_same = |left: &[&Arg], right: &[&Arg]| {
+        left.len() == right.len() && left.iter().all(|it| right.contains(it))
+    };
+    for set in &relations.alternatives {
+        let rule = if exclusive.iter().any(|it| is_same(it, set)) {
+            "exactly-one"
+        } else {
+            "at-least-one"
+        };
+        exclusive.retain(|it| !is_same(it, set));
+        let members = names(set);
+        if !members.is_empty() {
+            groups
+                .push((members.join("-or-"), format!("{rule} = true, args = {}", list(&members))));
+        }
+    }
+    for members in exclusive.iter().map(|set| names(set)).filter(|members| members.len() > 1) {
+        groups.push((members.join("-or-"), format!("exclusive = true, args = {}", list(&members))));
+    }
+    for (arg, needed) in &relations.needs {
+        if let (Some(name), needed @ [_, ..]) = (scope.name_of(arg), &names(needed)[..]) {
+            groups.push((
+                format!("{name}-needs"),
+                format!("if = {}, requires = {}", string(name), list(needed)),
+            ));
+        }
+    }
+
+    let mut lines = String::new();
+    for (mut name, rule) in groups {
+        while scope.groups.iter().any(|group| group.0 == name) {
+            name.push_str("-too");
+        }
+        let _ = writeln!(lines, "{} = {{ {rule} }}", key(&name));
+        scope.groups.push((name, command.is_subcommand_negates_reqs_set()));
+    }
+    lines
+}
