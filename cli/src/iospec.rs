@@ -1,7 +1,6 @@
 //! `specmill iospec`: checks a program against transcripts, or records them.
 
 use std::ffi::OsString;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
@@ -119,12 +118,8 @@ impl Check {
             cases.extend((0..file.count()).map(|index| (files.len(), index)));
             files.push(file);
         }
-        let judge = Judge { runner, files, cases, has_judged: AtomicBool::new(false) };
-        let passed = self.run.run(&judge, Format::Text)?;
-        if !judge.has_judged.into_inner() {
-            return Err("no case could be judged".into());
-        }
-        Ok(passed)
+        runner.is_ready()?;
+        self.run.run(&Judge { runner, files, cases }, Format::Text)
     }
 }
 
@@ -133,7 +128,6 @@ struct Judge {
     files: Vec<SpecFile>,
     /// The index of each case's file, and its index there.
     cases: Vec<(usize, usize)>,
-    has_judged: AtomicBool,
 }
 
 impl Cases for Judge {
@@ -148,7 +142,6 @@ impl Cases for Judge {
     fn run(&self, index: usize) -> CaseResult {
         let (file, case) = self.cases[index];
         let judgement = self.files[file].check(&self.runner, case);
-        self.has_judged.fetch_or(judgement.verdict.is_some(), Ordering::Relaxed);
         let grade = match judgement.outcome {
             Outcome::Skip(_) => Value::Null,
             _ => judgement.grade().into(),

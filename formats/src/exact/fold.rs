@@ -10,7 +10,6 @@ use super::placeholders::{Placeholders, double_backslashes};
 const LOOK_AHEAD: usize = 24;
 /// How many lines after `...` are tried as the place where it ends.
 const LANDMARKS: usize = 4;
-/// The shortest part of a changed literal that still shows where a wildcard begins or ends.
 const SHORTEST_EDGE: usize = 3;
 
 struct Fold<'a> {
@@ -183,7 +182,7 @@ fn lines_back(text: &str, mut at: usize, count: usize) -> usize {
 /// Cuts `text` where the wildcards between `literals` can still be placed, and gives the pieces
 /// between them. A wildcard stays if the literal text next to it, or some of it, is still there on
 /// both sides.
-pub fn keep_wildcards<'t>(literals: &[&str], text: &'t str) -> Vec<&'t str> {
+fn keep_wildcards<'t>(literals: &[&str], text: &'t str) -> Vec<&'t str> {
     let (mut pieces, mut rest) = (Vec::new(), text);
     for index in 1..literals.len() {
         let (left, right) = (literals[index - 1], literals[index]);
@@ -209,8 +208,8 @@ fn end_of(mut literal: &str, text: &str) -> Option<usize> {
         if let Some(at) = text.find(literal) {
             return Some(at + literal.len());
         }
-        literal = &literal[literal.ceil_char_boundary(literal.len() - shortened(literal)?)..];
-        if literal.trim().is_empty() {
+        literal = &literal[literal.ceil_char_boundary(literal.len() - shortened(literal))..];
+        if !is_edge(literal) || literal.trim().is_empty() {
             return None;
         }
     }
@@ -221,13 +220,18 @@ fn start_of(mut literal: &str, text: &str) -> Option<usize> {
         if let Some(at) = text.find(literal) {
             return Some(at);
         }
-        literal = &literal[..literal.floor_char_boundary(shortened(literal)?)];
-        if literal.is_empty() {
+        literal = &literal[..literal.floor_char_boundary(shortened(literal))];
+        if !is_edge(literal) {
             return None;
         }
     }
 }
 
-fn shortened(literal: &str) -> Option<usize> {
-    (literal.len() > SHORTEST_EDGE).then(|| (literal.len() / 2).clamp(SHORTEST_EDGE, 32))
+fn shortened(literal: &str) -> usize {
+    (literal.len() / 2).clamp(SHORTEST_EDGE, 32).min(literal.len() - 1)
+}
+
+/// Whether part of a literal still shows where a wildcard begins or ends. `: ` is enough.
+fn is_edge(part: &str) -> bool {
+    part.len() >= SHORTEST_EDGE || (part.len() == 2 && part.contains(|c: char| c.is_ascii_punctuation()))
 }

@@ -19,7 +19,6 @@ mod tests;
 use std::borrow::Cow;
 use std::fmt::Write;
 
-pub use fold::keep_wildcards;
 use pattern::Pattern;
 pub use placeholders::{Placeholder, Placeholders};
 

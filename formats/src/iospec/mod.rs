@@ -20,6 +20,7 @@ mod tests;
 pub mod transcript;
 mod tree;
 mod verdict;
+mod wildcards;
 mod words;
 
 pub use commands::Commands;

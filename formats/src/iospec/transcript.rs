@@ -3,7 +3,7 @@
 use super::exchange::message_pieces;
 use super::settings::{Exit, Setting};
 use super::tree::{Atom, Case, Kind};
-use crate::exact::keep_wildcards;
+use super::wildcards;
 use crate::exchange::{Conversation, Dialogue, Ending, Pattern, Reply, Said, Status};
 use crate::failure::Failure;
 use crate::source::Place;
@@ -165,21 +165,27 @@ impl Scribe {
         if fits(old) {
             return old.to_vec();
         }
-        let text = tidy(output, is_prompt);
-        let kept = self.around_wildcards(old, &text);
-        if fits(&kept) { kept } else { self.around_wildcards(&[], &text) }
+        self.best_fit(old, &tidy(output, is_prompt), &fits)
     }
 
-    fn around_wildcards(&self, old: &[String], text: &str) -> Vec<String> {
-        let literals: Vec<&str> = old.iter().map(String::as_str).collect();
-        let mut pieces = Vec::new();
-        for piece in keep_wildcards(&literals, text) {
-            match &self.folder {
-                Some(folder) => pieces.extend(piece.split(folder).map(str::to_owned)),
-                None => pieces.push(piece.to_owned()),
+    /// The pieces for `text` that keep the most of the wildcards between the `old` ones.
+    fn best_fit(
+        &self,
+        old: &[String],
+        text: &str,
+        fits: &dyn Fn(&[String]) -> bool,
+    ) -> Vec<String> {
+        for keep in [wildcards::between_landmarks, wildcards::line_by_line] {
+            if let Some(pieces) = keep(old, text).filter(|pieces| fits(pieces)) {
+                return self.without_folder(&pieces);
             }
         }
-        pieces
+        self.without_folder(&[text.to_owned()])
+    }
+
+    fn without_folder(&self, pieces: &[String]) -> Vec<String> {
+        let Some(folder) = &self.folder else { return pieces.to_vec() };
+        pieces.iter().flat_map(|piece| piece.split(folder).map(str::to_owned)).collect()
     }
 
     /// A message that occurs in `text`, and should in the next run's too.
@@ -193,17 +199,14 @@ impl Scribe {
         let stable = tidy(&readable[..end.unwrap_or(readable.len())], false);
         let length = stable.split_inclusive('\n').take(MESSAGE_LINES).map(str::len).sum();
         let stable = stable[..length].trim_matches('\n');
-        for old in [message_pieces(old), Vec::new()] {
-            let mut escaped = Vec::new();
-            for piece in self.around_wildcards(&old, stable) {
-                escaped.push(without_thread_id(&piece.replace("...", "\\...")));
-            }
-            let message = escaped.join("...");
-            if message_occurs(&message, text) {
-                return message;
-            }
+        let fits = |pieces: &[String]| Pattern::new(pieces.to_vec()).occurs_in(text);
+        let mut escaped = Vec::new();
+        for piece in self.best_fit(&message_pieces(old), stable, &fits) {
+            escaped.push(without_thread_id(&piece.replace("...", "\\...")));
         }
-        String::new()
+        // Dots or a backslash just before a wildcard would run into it.
+        let plain = stable.replace("...", "\\...");
+        Some(escaped.join("...")).filter(|message| message_occurs(message, text)).unwrap_or(plain)
     }
 }
 

@@ -30,11 +30,18 @@ fn head(report: &Report) -> Json {
         .with("errors", Json::count(counts.errors))
         .with("known_failures", Json::count(counts.known_failures))
         .with("duration_ms", milliseconds(report.duration));
-    let head = Json::object()
+    let mut head = Json::object()
         .with("version", Json::string("1.0"))
         .with("timestamp", Json::string(&(report.timestamp() + "Z")))
         .with("manifest", Json::string(&report.source))
         .with("summary", summary);
+    let grades = report.grades();
+    if !grades.is_empty() {
+        let add = |all: Json, (suite, grade): &(&str, f64)| {
+            all.with(suite, Json::new(Kind::Number(format!("{grade:?}"))))
+        };
+        head = head.with("grades", grades.iter().fold(Json::object(), add));
+    }
     if report.levels.is_empty() {
         return head;
     }

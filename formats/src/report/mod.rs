@@ -212,11 +212,25 @@ impl Report {
         groups
     }
 
+    /// For each suite whose results have grades, the lowest.
+    fn grades(&self) -> Vec<(&str, f64)> {
+        let mut grades = Vec::new();
+        for group in self.groups() {
+            let grade = |result: &&CaseResult| result.extras.get("grade")?.to_text().parse().ok();
+            let lowest = group.results.iter().filter_map(grade).reduce(f64::min);
+            grades.extend(lowest.map(|lowest| (group.name, lowest)));
+        }
+        grades
+    }
+
     /// The lines that end a report for people, each after `prefix`.
     fn closing_lines(&self, prefix: &str) -> String {
         let mut lines = String::new();
         for Level { number, name, passed, total, .. } in &self.levels {
             lines += &format!("{prefix}level {number} ({name}): {passed} of {total} passed\n");
+        }
+        for (suite, grade) in self.grades() {
+            lines += &format!("{prefix}grade of {}: {grade}\n", crate::visible::inline(suite));
         }
         if !self.levels.is_empty() {
             lines += &format!("{prefix}highest level reached: {}\n", self.level_name());

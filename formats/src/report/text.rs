@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::{CaseResult, Report, Writer};
+use crate::json::Json;
 use crate::outcome::Outcome;
 use crate::visible;
 
@@ -19,6 +20,8 @@ pub(super) fn result(result: &CaseResult, writer: &Writer) -> String {
         Outcome::KnownFailure { reason, .. } => ("known", YELLOW, reason.as_str()),
     };
     let mut out = format!("{} {}", paint(word, colour, writer), name(result));
+    let verdict = result.extras.get("verdict").and_then(Json::as_str);
+    let reason = verdict.filter(|_| result.outcome.is_failure()).unwrap_or(reason);
     if !reason.is_empty() {
         let _ = write!(out, " ({})", visible::inline(reason));
     }

@@ -1,5 +1,6 @@
 //! The tests of `.io` files and documents.
 
+use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -19,11 +20,7 @@ pub(super) fn tests(suite: &Suite, paths: &[Value], is_wrapped: bool) -> Result<
     for path in paths {
         sources.push(package::read(path)?);
     }
-    let stem = |source: &'_ Source| {
-        Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned()
-    };
-    let stems: Vec<String> = sources.iter().map(stem).collect();
-    let modules = names::distinct(&stems.iter().map(String::as_str).collect::<Vec<_>>());
+    let modules = module_names(&sources);
     let is_lone = is_wrapped && paths.len() == 1;
     let item =
         format!("{}{}", "super::".repeat(1 + usize::from(is_wrapped && !is_lone)), suite.item);
@@ -48,6 +45,21 @@ pub(super) fn tests(suite: &Suite, paths: &[Value], is_wrapped: bool) -> Result<
         });
     }
     Ok(all)
+}
+
+/// Each file's stem or, where two share one, its whole path.
+fn module_names(sources: &[Source]) -> Vec<String> {
+    let mut stems = Vec::new();
+    for source in sources {
+        stems
+            .push(Path::new(source.name()).file_stem().and_then(OsStr::to_str).unwrap_or_default());
+    }
+    let mut labels = Vec::new();
+    for (source, stem) in sources.iter().zip(&stems) {
+        let is_shared = stems.iter().filter(|other| *other == stem).count() > 1;
+        labels.push(if is_shared { source.name() } else { stem });
+    }
+    names::distinct(&labels)
 }
 
 struct File<'a> {

@@ -22,6 +22,7 @@
 mod bless;
 mod contents;
 mod document;
+mod inputs_only;
 mod judgement;
 mod runner;
 pub(crate) mod spec_file;

@@ -2,7 +2,7 @@
 
 use specmill_formats::exchange::{Conversation, Ending, Status};
 use specmill_formats::iospec::revise::{Change, Revision};
-use specmill_formats::iospec::transcript::{self, Scribe};
+use specmill_formats::iospec::transcript;
 use specmill_formats::visible;
 
 use super::judgement::Fault;
@@ -33,9 +33,9 @@ pub(super) struct Trial<'a> {
     pub(super) case: &'a Case,
     pub(super) goal: Goal,
     pub(super) stage: Stage,
-    file: &'a str,
+    pub(super) file: &'a str,
     /// The reference has a folder of its own, and goes through every step there.
-    reference_stage: Option<Stage>,
+    pub(super) reference_stage: Option<Stage>,
     step: Option<usize>,
     revisions: Vec<Revision>,
     /// The first presentation error. It is the verdict only if nothing worse follows.
@@ -61,6 +61,9 @@ pub(super) fn run(
     let drawn = case.draw(&runner.commands, seed).map_err(|error| placed(error.into()))?;
     drop(guard);
     run_drawn(runner, case, &drawn, file, goal).map_err(|fault| {
+        if fault.verdict.is_none() && runner.reference.is_none() {
+            return fault.map(placed);
+        }
         fault.map(|failure| {
             let how = if runner.seed.is_some() { "the seed " } else { "SPECMILL_SEED=" };
             placed(failure)
@@ -228,7 +231,7 @@ impl Trial<'_> {
     }
 
     /// What is wrong with a run. In grading, a presentation error is set aside.
-    fn fault_in(&mut self, run: &Conversation, status: &Status) -> Option<Fault> {
+    pub(super) fn fault_in(&mut self, run: &Conversation, status: &Status) -> Option<Fault> {
         let fault = Fault::of_run(run, status)?;
         let is_blemish = self.goal == Goal::Grade
             && status.accepts(&run.ending)
@@ -285,103 +288,6 @@ impl Trial<'_> {
             self.revise(Change::Block(Box::new(block)));
         }
         Ok(())
-    }
-
-    /// Turns an `@input` block into what the program itself does.
-    fn record(&mut self, drawn: &Case, performer: &Performer) -> Result<Conversation, Fault> {
-        if matches!(self.goal, Goal::Test | Goal::Grade) {
-            let failure = Failure::new(
-                "this case has only inputs, and no reference program to supply its outputs",
-            );
-            let help = "name a `reference`, or turn it into a transcript with SPECMILL=bless";
-            return Err(failure.at(self.place(drawn.lineno)).help(help).into());
-        }
-        let (block, run) = self.transcribe(drawn, &self.stage, performer)?;
-        if self.goal == Goal::Bless && block.kind != Kind::Standard {
-            let fault = Fault::of_run(&run, &Status::Code(0));
-            let note =
-                "this was not blessed; if it is right, write an error block or name the `status`";
-            return fault.map_or(Ok(run), |fault| Err(fault.map(|failure| failure.note(note))));
-        }
-        self.revise(Change::Block(Box::new(block)));
-        Ok(run)
-    }
-
-    fn transcribe(
-        &self,
-        drawn: &Case,
-        stage: &Stage,
-        performer: &Performer,
-    ) -> Result<(Case, Conversation), Fault> {
-        let run = performer.converse(transcript::dialogue(drawn, self.file), true)?;
-        let kind = Scribe::kind(drawn, &run.ending);
-        // A program that has failed need not have read everything.
-        if matches!(kind, None | Some(Kind::Standard))
-            && let Some(fault) = Fault::of_run(&run, &transcript::status(drawn).0)
-        {
-            return Err(fault);
-        }
-        let scribe = stage.scribe(performer);
-        let mut block = Case::new(kind.unwrap_or_default(), scribe.exchange(drawn, &run)?);
-        if block.kind == Kind::RuntimeError {
-            block.message = scribe.message("", &run.stderr);
-        }
-        if block.atoms.is_empty() {
-            block.atoms.push(Atom::Out(String::new()));
-        }
-        Ok((block, run))
-    }
-
-    /// Has the reference take this step. For an `@input` block, gives what it did.
-    fn run_reference(
-        &self,
-        drawn: &Case,
-        layers: &[&[Setting]; 3],
-    ) -> Result<Option<(Case, Status)>, Fault> {
-        let (Some(reference), Some(stage)) = (&self.runner.reference, &self.reference_stage) else {
-            return Ok(None);
-        };
-        let blame = |fault: Fault| {
-            Fault::from(fault.failure.note("this is the reference, and not the program under test"))
-        };
-        stage.furnish(layers[2])?;
-        let performer = stage.cast(reference, layers)?;
-        if drawn.kind != Kind::Input {
-            performer.converse(transcript::dialogue(drawn, self.file), true).map_err(blame)?;
-            return Ok(None);
-        }
-        let (mut block, run) = self.transcribe(drawn, stage, &performer).map_err(blame)?;
-        let status = match (&run.ending, run.ending.code()) {
-            (Ending::Signal(name), _) => Status::Signal(name.clone()),
-            (_, Some(code)) => Status::Code(code),
-            _ => {
-                return Fault::of_run(&run, &Status::Code(0))
-                    .map_or(Ok(None), |fault| Err(blame(fault)));
-            }
-        };
-        // Two programs word their errors differently.
-        (block.message, block.lineno) = (String::new(), drawn.lineno);
-        Ok(Some((block, status)))
-    }
-
-    fn follow_reference(
-        &mut self,
-        expected: Case,
-        status: &Status,
-        performer: &Performer,
-    ) -> Result<Conversation, Fault> {
-        let run = performer
-            .converse(transcript::dialogue(&expected, self.file), self.goal != Goal::Test)?;
-        if let Some(fault) = self.fault_in(&run, status) {
-            let place = self.place(expected.lineno);
-            return Err(fault.map(|failure| {
-                failure.at(place).note("what is expected is what the reference did")
-            }));
-        }
-        if self.goal == Goal::Bless {
-            self.revise(Change::Block(Box::new(expected)));
-        }
-        Ok(run)
     }
 
     pub(super) fn revise(&mut self, change: Change) {

@@ -5,9 +5,7 @@ use std::io::{BufRead, Write};
 use specmill::iospec::{Commands, Random};
 use specmill::{Console, Program, iospec};
 
-fn notes() -> Program {
-    Program::cargo_bin("notes")
-}
+use crate::notes;
 
 iospec! {
     bin = "notes",

@@ -1,0 +1,7 @@
+//! Markdown as tests.
+
+use specmill::iospec;
+
+use crate::notes;
+
+iospec!(file = "tests/iospec/specs/guide.md", programs = { "hi": notes().args(["say", "hi"]) });
