@@ -1,6 +1,7 @@
 //! `specmill iospec`: checks a program against transcripts, or records them.
 
 use std::ffi::OsString;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
@@ -118,8 +119,12 @@ impl Check {
             cases.extend((0..file.count()).map(|index| (files.len(), index)));
             files.push(file);
         }
-        runner.is_ready()?;
-        self.run.run(&Judge { runner, files, cases }, Format::Text)
+        let judge = Judge { runner, files, cases, obstacle: OnceLock::new() };
+        let passed = self.run.run(&judge, Format::Text)?;
+        match judge.obstacle.into_inner() {
+            Some(obstacle) => Err(format!("not every case could be run: {obstacle}").into()),
+            None => Ok(passed),
+        }
     }
 }
 
@@ -128,6 +133,8 @@ struct Judge {
     files: Vec<SpecFile>,
     /// The index of each case's file, and its index there.
     cases: Vec<(usize, usize)>,
+    /// What kept some case from getting a verdict.
+    obstacle: OnceLock<String>,
 }
 
 impl Cases for Judge {
@@ -142,6 +149,9 @@ impl Cases for Judge {
     fn run(&self, index: usize) -> CaseResult {
         let (file, case) = self.cases[index];
         let judgement = self.files[file].check(&self.runner, case);
+        if let Outcome::Error(failure) = &judgement.outcome {
+            self.obstacle.get_or_init(|| failure.title().to_owned());
+        }
         let grade = match judgement.outcome {
             Outcome::Skip(_) => Value::Null,
             _ => judgement.grade().into(),

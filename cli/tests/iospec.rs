@@ -56,7 +56,8 @@ fn column(output: &Output, key: &str) -> Value {
 #[test]
 fn cases_run_at_once_and_get_their_verdicts_in_order() {
     let output = check(&["--format", "json", "--jobs", "6"], EACH_VERDICT).exits(1);
-    let verdicts = json!(["ok", "presentation-error", "wrong-answer", "runtime-error", "timeout-error", null]);
+    let verdicts =
+        json!(["ok", "presentation-error", "wrong-answer", "runtime-error", "timeout-error", null]);
     assert_eq!(column(&output, "verdict"), verdicts);
     assert_eq!(column(&output, "grade"), json!([1.0, 0.5, 0.0, 0.0, 0.0, null]));
     assert_eq!(column(&output, "id")[0], "cases.io:2");
@@ -74,7 +75,9 @@ fn text_gives_each_verdict_and_the_lowest_grade() {
 #[test]
 fn tap_and_junit_come_from_the_same_results() {
     let cases = "# a # <b>\nName: <a>\nHello, a!\n\nName: <a>\nBye\n";
-    check(&["-f", "tap"], cases).exits(1).assert_stdout("TAP version 14\n1..2\nok 1 - cases.io:2: a \\# <b>\n...\nnot ok 2 - [..]\n...\n");
+    check(&["-f", "tap"], cases).exits(1).assert_stdout(
+        "TAP version 14\n1..2\nok 1 - cases.io:2: a \\# <b>\n...\nnot ok 2 - [..]\n...\n",
+    );
     check(&["-f", "junit"], cases).exits(1).assert_stdout_contains("tests=\"2\" failures=\"1\"");
 }
 
@@ -90,7 +93,9 @@ fn a_terminal_gets_colour_unless_no_color_is_set() {
         let program = program.env_remove("CLICOLOR").env("CLICOLOR_FORCE", "1").arg("check");
         on(program, &[], "Name: <a>\nHello, a!").succeeds().stdout().contains("\x1b[")
     };
-    assert!(colours(specmill().env_remove("NO_COLOR")) && !colours(specmill().env("NO_COLOR", "1")));
+    assert!(
+        colours(specmill().env_remove("NO_COLOR")) && !colours(specmill().env("NO_COLOR", "1"))
+    );
 }
 
 #[test]
@@ -128,7 +133,7 @@ fn a_reference_supplies_the_outputs() {
     check(&["--reference", "sh greet.sh"], cases).succeeds();
     let other = ["--reference", "sh -c 'printf \"Name: \"; read n; echo Hi'"];
     check(&other, cases).exits(1).assert_stdout_contains("expected: Hi");
-    check(&[], cases).exits(1).assert_stdout_contains("no reference program");
+    check(&[], cases).exits(2).assert_stdout_contains("no reference program");
 }
 
 #[test]
@@ -142,7 +147,11 @@ fn stream_and_terminal_serve_programs_that_need_them() {
         ("--terminal", "test -t 1 && echo terminal", "terminal\n"),
         ("--merge-stderr", "echo warning >&2", "warning\n"),
     ] {
-        assert_eq!((run(&[flag], script, cases), run(&[], script, cases)), (Some(0), Some(1)), "{flag}");
+        assert_eq!(
+            (run(&[flag], script, cases), run(&[], script, cases)),
+            (Some(0), Some(1)),
+            "{flag}"
+        );
     }
 }
 
@@ -153,17 +162,25 @@ fn what_cannot_be_run_ends_with_status_2() {
     check(&["gone.io"], "a").exits(2).assert_stderr_contains("there is no file `gone.io`");
     for command in ["check", "record"] {
         let run = specmill().run().args([command, "-", "--", "./no-such-program"]);
-        run.stdin(if command == "check" { "a" } else { "@input a" }).exits(2).assert_stderr_contains("there is no program");
+        run.stdin(if command == "check" { "a" } else { "@input a" })
+            .exits(2)
+            .assert_stderr_contains("there is no program");
     }
 }
 
 #[test]
 fn a_file_gets_the_same_verdicts_however_it_was_saved() {
     let clean = "# привет\nName: <Ада>\nHello, Ада!\n\n@runtime-error\n    Name: <crash>\n@error\n    no such\n";
-    for saved in [clean.replace('\n', "\r\n"), format!("\u{feff}{clean}"), clean.trim_end().into(), clean.replace('\n', " \n")] {
+    for saved in [
+        clean.replace('\n', "\r\n"),
+        format!("\u{feff}{clean}"),
+        clean.trim_end().into(),
+        clean.replace('\n', " \n"),
+    ] {
         check(&[], &saved).succeeds().assert_stdout_contains("2 passed");
     }
-    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     check(&[], "").file("cases.io", utf16).exits(2).assert_stderr_contains("not UTF-8");
 }
 
@@ -177,7 +194,11 @@ mod blessing {
     /// Blesses, checks what that wrote, and gives the run that blessed.
     fn blessed(run: Run) -> Output {
         let output = run.succeeds();
-        specmill().current_dir(output.folder()).run().args(["check", "cases.io", "--", "sh", "greet.sh"]).succeeds();
+        specmill()
+            .current_dir(output.folder())
+            .run()
+            .args(["check", "cases.io", "--", "sh", "greet.sh"])
+            .succeeds();
         output
     }
 
@@ -197,7 +218,9 @@ mod blessing {
             ("@step\nold\n@step\n@args x\nold\n", "echo new; test $# = 0"),
         ] {
             let script = format!("#!/bin/sh\n{script}");
-            let program = specmill().env("SPECMILL", "bless").args(["check", "cases.io", "--", "sh", "-c", &script, "sh"]);
+            let program = specmill()
+                .env("SPECMILL", "bless")
+                .args(["check", "cases.io", "--", "sh", "-c", &script, "sh"]);
             let output = program.env("TMPDIR", ".").run().file("cases.io", cases).exits(1);
             output.assert_file("cases.io", cases.as_bytes());
         }
@@ -217,9 +240,12 @@ mod blessing {
 
     #[test]
     fn an_expected_file_is_made_or_rewritten_with_its_line_ends() {
-        let cases = "@stdin \"a\\n\"\n@stdout file new/a.txt\n\n@stdin \"b\\n\"\n@stdout file b.txt\n";
+        let cases =
+            "@stdin \"a\\n\"\n@stdout file new/a.txt\n\n@stdin \"b\\n\"\n@stdout file b.txt\n";
         let output = blessed(bless(cases).file("b.txt", "Name: [..], c!\r\n"));
-        output.assert_file("new/a.txt", b"Name: Hello, a!\n").assert_file("b.txt", b"Name: [..], b!\r\n");
+        output
+            .assert_file("new/a.txt", b"Name: Hello, a!\n")
+            .assert_file("b.txt", b"Name: [..], b!\r\n");
         output.assert_file("cases.io", cases.as_bytes());
     }
 
@@ -254,10 +280,13 @@ mod documents {
             ("$ sh -c 'exit 0'\n? failed", "expected a refusal"),
             ("$ sh -c 'exit 101'\n? failed", "a crash is not a refusal"),
             ("$ sh -c 'exit 1'\n? interrupted", "expected a signal"),
-            (r"$ sh -c 'printf %s a\\b'
-a/b", "trycmd takes to be the same"),
+            (
+                r"$ sh -c 'printf %s a\\b'
+a/b",
+                "trycmd takes to be the same",
+            ),
         ] {
-            let output = check(specmill(), &format!("text\n\n```console\n{block}\n```\n")).exits(1);
+            let output = check(specmill(), &format!("text\n\n```console\n{block}\n```\n")).fails();
             output.assert_stdout_contains(reason).assert_stdout_contains("--> a.md:4");
         }
     }
@@ -265,14 +294,19 @@ a/b", "trycmd takes to be the same"),
     #[test]
     fn the_folder_after_the_last_block_is_checked() {
         let text = "```\n$ sh -c 'echo b >> f'\n```\n```\n$ sh -c 'echo c >> f'\n```\n";
-        let run = |expected| check(specmill(), text).file("a.in/f", "a\n").file("a.out/f", expected);
+        let run =
+            |expected| check(specmill(), text).file("a.in/f", "a\n").file("a.out/f", expected);
         run("a\nb\nc\n").succeeds().assert_file("a.in/f", b"a\n");
         run("a\nb\n").exits(1).assert_stdout_contains("`f` differs");
     }
 
     #[test]
     fn blessing_keeps_the_prose_the_wildcards_and_the_line_ends() {
-        let page = |status, line| format!("Prose\r\n\r\n```console\r\n$ sh -c 'echo pid $$; echo new; exit 3'\r\n? {status}\r\npid [..]\r\n{line}\r\n```\r\nEnd");
+        let page = |status, line| {
+            format!(
+                "Prose\r\n\r\n```console\r\n$ sh -c 'echo pid $$; echo new; exit 3'\r\n? {status}\r\npid [..]\r\n{line}\r\n```\r\nEnd"
+            )
+        };
         let output = check(specmill().env("SPECMILL", "bless"), &page(2, "old")).succeeds();
         output.assert_file("a.md", page(3, "new").as_bytes());
         check(specmill(), &page(3, "new")).succeeds();

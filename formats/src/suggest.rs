@@ -21,7 +21,10 @@ pub fn nearest<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
             }
         }
     }
-    best
+    // A unit is easily left out: `timeout` for `timeout_ms`.
+    let is_longer =
+        |name: &&str| name.strip_prefix(&given).is_some_and(|rest| rest.starts_with('_'));
+    best.or_else(|| known.iter().copied().find(is_longer))
 }
 
 /// "did you mean …?" if a known name is near `given`, or else the known names.

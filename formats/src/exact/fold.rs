@@ -233,5 +233,6 @@ fn shortened(literal: &str) -> usize {
 
 /// Whether part of a literal still shows where a wildcard begins or ends. `: ` is enough.
 fn is_edge(part: &str) -> bool {
-    part.len() >= SHORTEST_EDGE || (part.len() == 2 && part.contains(|c: char| c.is_ascii_punctuation()))
+    part.len() >= SHORTEST_EDGE
+        || (part.len() == 2 && part.contains(|c: char| c.is_ascii_punctuation()))
 }

@@ -162,6 +162,10 @@ impl Script {
             [next, ..] if braces.is_some() && !is_punct(next, ':') => {
                 return Err(Error::new(next.span(), "expected a comma before this".to_owned()));
             }
+            [colon, value, ..] if is_punct(colon, ':') => {
+                let message = "expected a transcript in double quotes; `file = \"path\"` reads a file of them";
+                return Err(Error::new(value.span(), message.to_owned()));
+            }
             _ => {
                 let message = "expected `: \"transcript\"`, `{ settings }` or both; an option is `key = value`";
                 return Err(Error::new(
@@ -245,11 +249,12 @@ impl Script {
         let hidden = source_lines.len().checked_sub(text.split('\n').count());
         for (index, line) in text.split('\n').enumerate() {
             let offset = hidden.map_or(0, |hidden| index + hidden.min(1));
-            let found = source_lines[offset].find(line).filter(|_| offset > 0);
-            let written = match found {
-                Some(at) => (source_lines[offset].to_owned(), at),
-                None => (line.to_owned(), 0),
-            };
+            let margin = if offset == 0 { span.column().saturating_sub(1) } else { 0 };
+            // A line with escapes is not in its source, and is shown as the text that it means.
+            let shown =
+                Some(source_lines[offset]).filter(|source| source.contains(line)).unwrap_or(line);
+            let before = margin + shown[..shown.find(line).unwrap_or(0)].chars().count();
+            let written = (" ".repeat(margin) + shown, before);
             self.text.extend([line, "\n"]);
             self.origins.push(Origin { span, line: span.line() + offset, written: Some(written) });
         }

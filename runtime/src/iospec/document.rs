@@ -116,6 +116,18 @@ impl Reading<'_> {
         let Err(mut failure) = expected.check("the output", &run.stdout, placeholders) else {
             return Ok(());
         };
+        if run.stdout.contains(&b'\\') {
+            let slashed = String::from_utf8_lossy(&run.stdout).replace('\\', "/");
+            match expected.check("", slashed.as_bytes(), placeholders) {
+                // One document has to show the paths of every system.
+                Ok(()) if cfg!(windows) => return Ok(()),
+                Ok(()) => {
+                    failure =
+                        failure.note("only `\\` and `/` differ, which trycmd takes to be the same")
+                }
+                Err(_) => {}
+            }
+        }
         if self.goal == Goal::Bless {
             let new = expected.revised("the output", &run.stdout, placeholders)?.contents;
             let new = String::from_utf8_lossy(&new);
@@ -124,12 +136,6 @@ impl Reading<'_> {
                 .filter(|rest| adds_break && !rest.is_empty() && !rest.ends_with('\n'));
             edits.push(block.with_output(command, shorter.unwrap_or(&new)));
             return Ok(());
-        }
-        let slashed = String::from_utf8_lossy(&run.stdout).replace('\\', "/");
-        if run.stdout.contains(&b'\\')
-            && expected.check("", slashed.as_bytes(), placeholders).is_ok()
-        {
-            failure = failure.note("only `\\` and `/` differ, which trycmd takes to be the same");
         }
         Err(Fault::wrong(failure.help(BLESS_HELP)))
     }

@@ -1,0 +1,2 @@
+@args list
+@files specs/iospec/gone

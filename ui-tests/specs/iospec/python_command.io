@@ -1,0 +1,5 @@
+@command
+def cpf():
+    return "1"
+
+Id: $cpf

@@ -1,0 +1,3 @@
+# greets
+Name: <Ada
+Hello!

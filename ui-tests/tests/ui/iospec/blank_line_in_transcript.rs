@@ -1,0 +1,10 @@
+specmill::iospec! {
+    program = specmill::Program::new("app"),
+    a: "
+        Usage:
+
+        Options:
+    ",
+}
+
+fn main() {}

@@ -1,0 +1,3 @@
+specmill::iospec!(program = specmill::Program::new("app"), file = "specs/iospec/python_command.io");
+
+fn main() {}

@@ -1,0 +1,3 @@
+specmill::iospec!(program = specmill::Program::new("app"), file = "specs/iospec/unclosed_input.io");
+
+fn main() {}

@@ -1,0 +1,5 @@
+specmill::iospec! {
+    program = specmill::Program::new("app"),
+}
+
+fn main() {}

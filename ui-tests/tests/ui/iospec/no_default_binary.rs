@@ -1,0 +1,5 @@
+specmill::iospec! {
+    a: "x",
+}
+
+fn main() {}

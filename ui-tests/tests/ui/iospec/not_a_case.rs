@@ -1,0 +1,7 @@
+specmill::iospec! {
+    program = specmill::Program::new("app"),
+    a,
+    (b): "x",
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+specmill::iospec! {
+    program = "app",
+    a: "x",
+}
+
+fn main() {}

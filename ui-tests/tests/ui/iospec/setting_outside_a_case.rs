@@ -1,0 +1,7 @@
+specmill::iospec! {
+    program = specmill::Program::new("app"),
+    status = 2,
+    a: "x",
+}
+
+fn main() {}

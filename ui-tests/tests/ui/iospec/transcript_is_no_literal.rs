@@ -1,0 +1,7 @@
+specmill::iospec! {
+    program = specmill::Program::new("app"),
+    a: 5,
+    b: include_str!("b.io"),
+}
+
+fn main() {}
