@@ -2,6 +2,7 @@
 
 pub mod greeter;
 pub mod sums;
+pub mod transcript;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
