@@ -1,6 +1,7 @@
 //! Prints every speed target beside its peer and floor.
 
 mod build;
+mod engine;
 mod frame;
 
 use std::process::ExitCode;
@@ -9,7 +10,7 @@ use frame::Table;
 
 type Group = (&'static str, fn(&mut Table));
 
-const GROUPS: &[Group] = &[("build", build::run)];
+const GROUPS: &[Group] = &[("build", build::run), ("engine", engine::run)];
 
 fn main() -> ExitCode {
     let wanted: Vec<String> = std::env::args().skip(1).collect();

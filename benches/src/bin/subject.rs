@@ -6,6 +6,9 @@ fn main() -> io::Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["greet", prompts] => greet(prompts.parse().unwrap()),
+        ["unflushed"] => write!(io::stdout(), "Name: ")
+            .and_then(|()| io::stdin().read_line(&mut String::new()))
+            .map(drop),
         _ => Err(io::Error::other(format!("no such mode: {args:?}"))),
     }
 }

@@ -9,7 +9,7 @@ use wait4::Wait4;
 use super::work_folder;
 
 /// The median time of each runner. They take turns, after one round that is not counted.
-pub fn race<const N: usize>(rounds: usize, mut runners: [&mut dyn FnMut(); N]) -> [Duration; N] {
+pub fn race<const N: usize>(rounds: usize, runners: [&mut dyn FnMut(); N]) -> [Duration; N] {
     let mut times = [const { Vec::new() }; N];
     for round in 0..=rounds {
         for turn in 0..N {

@@ -126,10 +126,14 @@ fn node_readline() {
             "{asks} rl.question('Name: ', name => {{ console.log(`Hello, ${{name}}!`); {end} }});"
         ))
     };
-    passes_on_pipes_and_a_terminal(greets("rl.close()"), GREETING);
+    passes_on_pipes_and_a_terminal(greets("rl.close(); process.stdin.destroy()"), GREETING);
+    check(&greets("rl.close()").terminal(), GREETING).passes();
+    // Node may go on reading a pipe after `close`, as it does under a shell.
+    check(&greets("rl.close()"), &format!("{GREETING}\n@eof")).passes();
     assert_mentions(&check(&greets(""), GREETING).fails(), &["one read too many"]);
-    let late =
-        node(&format!("{asks} setTimeout(() => rl.question('Name: ', () => rl.close()), 100);"));
+    let late = node(&format!(
+        "{asks} setTimeout(() => rl.question('Name: ', () => process.exit()), 100);"
+    ));
     check(&late, "Name: <Ada>").passes();
 }
 
