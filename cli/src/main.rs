@@ -1,5 +1,6 @@
 //! The `specmill` command.
 
+mod completions;
 mod conformance;
 mod iospec;
 mod output;
@@ -35,6 +36,8 @@ enum Command {
     Conformance(Box<conformance::Conformance>),
     /// Render the results that tests left in `SPECMILL_REPORT`
     Report(report::Render),
+    /// Print a script that completes this command in a shell
+    Completions(completions::Completions),
 }
 
 /// Whether everything passed, or why the command could not run.
@@ -46,6 +49,7 @@ fn run(cli: Cli) -> Finished {
         Command::Runspec(command) => command.run(),
         Command::Conformance(command) => command.run(),
         Command::Report(command) => command.run(),
+        Command::Completions(command) => command.run(),
     }
 }
 
