@@ -2,6 +2,7 @@
 
 mod build;
 mod engine;
+mod everyday;
 mod frame;
 
 use std::process::ExitCode;
@@ -10,7 +11,8 @@ use frame::Table;
 
 type Group = (&'static str, fn(&mut Table));
 
-const GROUPS: &[Group] = &[("build", build::run), ("engine", engine::run)];
+const GROUPS: &[Group] =
+    &[("build", build::run), ("engine", engine::run), ("everyday", everyday::run)];
 
 fn main() -> ExitCode {
     let wanted: Vec<String> = std::env::args().skip(1).collect();

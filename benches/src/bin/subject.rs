@@ -9,6 +9,9 @@ fn main() -> io::Result<()> {
         ["unflushed"] => write!(io::stdout(), "Name: ")
             .and_then(|()| io::stdin().read_line(&mut String::new()))
             .map(drop),
+        ["echo", text] => writeln!(io::stdout(), "{text}"),
+        ["copy", from, to] => std::fs::copy(from, to).map(drop),
+        ["print", path] => io::copy(&mut std::fs::File::open(path)?, &mut io::stdout()).map(drop),
         _ => Err(io::Error::other(format!("no such mode: {args:?}"))),
     }
 }

@@ -55,10 +55,7 @@ impl Conversation {
 
     /// Adds the end of stderr to a failure.
     pub fn with_stderr(&self, failure: Failure) -> Failure {
-        let stderr = end_of(&self.stderr);
-        // A backtrace would push the message of its panic out of sight.
-        let end = stderr.rfind("\nstack backtrace:\n").filter(|_| self.ending.is_crash());
-        failure.tail("stderr", &stderr[..end.unwrap_or(stderr.len())])
+        failure.tail("stderr", &end_of(&self.stderr))
     }
 
     fn wrong_prompt(&self, mismatch: &Mismatch) -> Failure {

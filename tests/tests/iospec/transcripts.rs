@@ -93,6 +93,11 @@ iospec! {
 
     agrees_on_names: "@input $fullname",
     agrees_on_dollars: "@plain $5",
+}
+
+iospec! {
+    program = Program::function(rewritten),
+    reference = notes().arg("greet"),
 
     #[should_panic(expected = "what the reference did")]
     differs_on_padding: "@input\n    @quoted \" Ada \"",
