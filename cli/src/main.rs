@@ -2,11 +2,13 @@
 
 mod completions;
 mod conformance;
+mod envelope;
 mod iospec;
 mod output;
 mod report;
 mod runner;
 mod runspec;
+mod trace;
 
 use std::process::ExitCode;
 
@@ -34,6 +36,12 @@ enum Command {
     Runspec(runspec::Command),
     /// Run a conformance suite against an adapter, or against ready-made commands
     Conformance(Box<conformance::Conformance>),
+    /// Check the JSON envelope that a command printed
+    #[command(subcommand)]
+    Envelope(envelope::Envelope),
+    /// Show, verify and compare effect traces
+    #[command(subcommand)]
+    Trace(trace::Traces),
     /// Render the results that tests left in `SPECMILL_REPORT`
     Report(report::Render),
     /// Print a script that completes this command in a shell
@@ -48,6 +56,8 @@ fn run(cli: Cli) -> Finished {
         Command::Iospec(command) => command.run(),
         Command::Runspec(command) => command.run(),
         Command::Conformance(command) => command.run(),
+        Command::Envelope(command) => command.run(),
+        Command::Trace(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Completions(command) => command.run(),
     }

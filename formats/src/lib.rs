@@ -27,3 +27,10 @@ pub mod json;
 pub mod outcome;
 #[cfg(feature = "testing")]
 pub mod report;
+
+#[cfg(feature = "effects")]
+pub mod effects;
+#[cfg(feature = "envelope")]
+pub mod envelope;
+#[cfg(any(feature = "effects", feature = "envelope"))]
+mod json_tape;

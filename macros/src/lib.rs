@@ -1,11 +1,13 @@
 //! The procedural macros of [specmill](https://docs.rs/specmill), which re-exports and documents
 //! them.
 //!
-//! They stand on `proc_macro` alone: syn and quote would take a fifth of the time that a cold
+//! The default ones stand on `proc_macro` alone: syn and quote would take a fifth of the time that a cold
 //! build may cost, and code for thousands of tests is quicker to write as text and parse once.
 
 mod code;
 mod conformance;
+#[cfg(feature = "effects")]
+mod effects;
 mod error;
 mod iospec;
 mod names;
@@ -34,4 +36,24 @@ pub fn runspec_smoke(
     item: proc_macro::TokenStream,
 ) -> proc_macro::TokenStream {
     runspec::expand(options, item)
+}
+
+#[cfg(feature = "effects")]
+#[allow(missing_docs, reason = "documented where specmill re-exports it")]
+#[proc_macro_attribute]
+pub fn boundary(
+    options: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    effects::boundary(options, item)
+}
+
+#[cfg(feature = "effects")]
+#[allow(missing_docs, reason = "documented where specmill re-exports it")]
+#[proc_macro_attribute]
+pub fn golden(
+    options: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    effects::golden(options, item)
 }

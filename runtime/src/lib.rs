@@ -30,8 +30,12 @@ pub use specmill_macros::runspec_smoke;
 pub mod conformance;
 #[cfg(feature = "testing")]
 mod console;
+#[cfg(feature = "effects")]
+pub mod effects;
 #[cfg(feature = "testing")]
 mod engine;
+#[cfg(feature = "envelope")]
+pub mod envelope;
 #[cfg(feature = "testing")]
 mod files;
 #[cfg(feature = "testing")]

@@ -21,3 +21,21 @@ pub mod runspec {
     pub use crate::runspec::executable::{HelpFault, check_help};
     pub use crate::runspec::suite::{Subjects, Suite, SuiteCommand};
 }
+
+#[cfg(feature = "effects")]
+pub mod effects {
+    pub use serde_core::{Serialize, de::DeserializeOwned};
+
+    pub use crate::effects::block_on::block_on;
+    pub use crate::effects::codec::Shape;
+    pub use crate::effects::crossing::{Arguments, Crossing};
+    pub use crate::effects::golden::{Golden, Returning, ReturnsValue};
+
+    /// Imported without their names, which could shadow the user's.
+    pub mod codecs {
+        pub use crate::effects::codec::{
+            Converted as _, Erased as _, Io as _, Ours as _, Plain as _, Typed as _,
+            TypedOrConverted as _, TypedOrFrom as _,
+        };
+    }
+}

@@ -140,6 +140,12 @@ impl Output {
         self.conversation.failure(status).map_or(Ok(()), |failure| Err(self.explained(failure)))
     }
 
+    /// Adds the start of stdout and the end of stderr to a failure.
+    #[cfg(feature = "envelope")]
+    pub(crate) fn with_streams(&self, failure: Failure) -> Failure {
+        self.conversation.with_stderr(failure.head("stdout", &start_of(self.stdout_bytes())))
+    }
+
     /// Adds the command to a failure, and keeps the scratch folder.
     pub(crate) fn explained(&self, failure: Failure) -> Failure {
         let failure = failure.field("command", &format!("{:?}", self.program));
