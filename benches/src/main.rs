@@ -1,6 +1,7 @@
 //! Prints every speed target beside its peer and floor.
 
 mod build;
+mod conformance;
 mod engine;
 mod everyday;
 mod frame;
@@ -11,8 +12,13 @@ use frame::Table;
 
 type Group = (&'static str, fn(&mut Table));
 
-const GROUPS: &[Group] =
-    &[("build", build::run), ("engine", engine::run), ("everyday", everyday::run)];
+const GROUPS: &[Group] = &[
+    ("build", build::run),
+    ("conformance", conformance::run),
+    ("conformance-builds", conformance::run_builds),
+    ("engine", engine::run),
+    ("everyday", everyday::run),
+];
 
 fn main() -> ExitCode {
     let wanted: Vec<String> = std::env::args().skip(1).collect();

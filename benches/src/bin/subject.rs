@@ -12,6 +12,7 @@ fn main() -> io::Result<()> {
         ["echo", text] => writeln!(io::stdout(), "{text}"),
         ["copy", from, to] => std::fs::copy(from, to).map(drop),
         ["print", path] => io::copy(&mut std::fs::File::open(path)?, &mut io::stdout()).map(drop),
+        ["adapter", length] => adapter(length),
         _ => Err(io::Error::other(format!("no such mode: {args:?}"))),
     }
 }
@@ -23,6 +24,15 @@ fn greet(prompts: usize) -> io::Result<()> {
         let mut name = String::new();
         io::stdin().read_line(&mut name)?;
         println!("Hello, {}!", name.trim_end());
+    }
+    Ok(())
+}
+
+/// Gives every case the same answer.
+fn adapter(length: &str) -> io::Result<()> {
+    for line in io::stdin().lines() {
+        line?;
+        println!("{{\"length\": {length}}}");
     }
     Ok(())
 }

@@ -21,8 +21,7 @@ pub(super) fn result(number: usize, result: &CaseResult, verbose: bool) -> Strin
         _ => Ok(()),
     };
     out.truncate(out.trim_end().len());
-    // Some parsers take a brace at the end of the line for the start of a subtest.
-    out.push_str(if out.ends_with('{') { " \n" } else { "\n" });
+    out.push('\n');
     if failure.is_none() && !verbose {
         return out;
     }
@@ -47,5 +46,10 @@ pub(super) fn result(number: usize, result: &CaseResult, verbose: bool) -> Strin
 }
 
 fn escape(text: &str) -> String {
-    visible::inline(text).replace('\\', "\\\\").replace('#', "\\#")
+    let mut shown = visible::inline(text);
+    // Some parsers take a brace at the end for the start of a subtest.
+    if let Some(before) = shown.trim_end().strip_suffix('{') {
+        shown = format!("{before}\\u{{7b}}");
+    }
+    shown.replace('\\', "\\\\").replace('#', "\\#")
 }

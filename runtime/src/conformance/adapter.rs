@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use specmill_formats::json::{self, Json};
 
-use super::Case;
+use super::case::{self, Case};
+use super::desks::Desks;
 use super::implementation::{Reply, Silence};
 use super::worker::Worker;
 use crate::support::settings;
@@ -36,6 +37,7 @@ const FAREWELL: Duration = Duration::from_millis(500);
 pub struct Adapter {
     program: Program,
     idle: Mutex<Vec<Worker>>,
+    desks: Desks,
     /// A worker never read its first case, so its successors get no extra time to start.
     never_starts: AtomicBool,
 }
@@ -43,24 +45,40 @@ pub struct Adapter {
 impl Adapter {
     /// An adapter that is started when a case first needs it.
     pub fn new(program: Program) -> Self {
-        Self { program, idle: Mutex::default(), never_starts: AtomicBool::new(false) }
+        Self {
+            program,
+            idle: Mutex::default(),
+            desks: Desks::default(),
+            never_starts: AtomicBool::new(false),
+        }
     }
 
     pub(super) fn prepare(&self) -> Result<(), Failure> {
         let worker = Worker::start(&self.program)?;
         self.idle().push(worker);
+        self.desks.open();
         Ok(())
     }
 
     pub(super) fn ask(&self, case: &Case, timeout: Duration) -> Result<Reply, Silence> {
-        let request = request(case).map_err(Silence::NotAsked)?;
+        let desk = self.desks.take(case).map_err(Silence::NotAsked)?;
+        let path = desk.as_ref().map_or_else(|| case.utf8_path(), |desk| case::utf8(&desk.input));
+        let reply =
+            self.exchange(case, &request(case, path.map_err(Silence::NotAsked)?), timeout)?;
+        if let Some(desk) = desk {
+            self.desks.give_back(desk);
+        }
+        Ok(reply)
+    }
+
+    fn exchange(&self, case: &Case, request: &str, timeout: Duration) -> Result<Reply, Silence> {
         let mut idle = self.idle().pop();
         loop {
             let mut worker = match idle.take() {
                 Some(worker) => worker,
                 None => Worker::start(&self.program).map_err(Silence::NotAsked)?,
             };
-            let answer = worker.send(&request).and_then(|()| {
+            let answer = worker.send(request).and_then(|()| {
                 self.await_start(&mut worker, timeout)?;
                 worker.answer(case, timeout)
             });
@@ -102,6 +120,7 @@ impl Adapter {
         for worker in workers {
             worker.await_end(deadline);
         }
+        self.desks.close();
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Worker>> {
@@ -109,8 +128,7 @@ impl Adapter {
     }
 }
 
-fn request(case: &Case) -> Result<String, Failure> {
-    let path = case.utf8_path()?;
+fn request(case: &Case, path: &str) -> String {
     let mut line = String::with_capacity(512);
     for (key, text) in
         [("{\"id\":", case.id()), (",\"suite\":", case.suite()), (",\"path\":", path)]
@@ -128,5 +146,5 @@ fn request(case: &Case) -> Result<String, Failure> {
     }
     line += ",\"asks\":";
     Json::array(asks).write(&mut line, None);
-    Ok(line + "}\n")
+    line + "}\n"
 }

@@ -142,9 +142,7 @@ impl Case {
     }
 
     pub(super) fn utf8_path(&self) -> Result<&str, Failure> {
-        let path = self.try_path()?;
-        path.to_str()
-            .ok_or_else(|| Failure::new(format!("the path `{}` is not UTF-8", path.display())))
+        utf8(self.try_path()?)
     }
 
     fn try_path(&self) -> Result<&Path, Failure> {
@@ -162,15 +160,16 @@ impl Case {
         for (name, text) in self.files().iter().skip(1) {
             scratch.write(name, &self.as_saved(text.as_bytes()))?;
         }
-        let name = match (self.files().first(), &self.format) {
-            (Some((name, _)), _) => name.clone(),
-            (None, Some(format)) => {
-                format!("input.{}", format.replace(['/', '\\', ':', '\0'], "_"))
-            }
-            (None, None) => "input.txt".to_owned(),
-        };
+        let name = self.inline_name("input").unwrap_or_else(|| self.files()[0].0.clone());
         let path = scratch.write(&name, &self.saved_bytes())?;
         Ok((scratch, path))
+    }
+
+    /// The name that inline text gets on disk.
+    pub(super) fn inline_name(&self, stem: &str) -> Option<String> {
+        let Content::Inline(_) = self.content else { return None };
+        let extension = self.format.as_deref().unwrap_or("txt");
+        Some(format!("{stem}.{}", extension.replace(['/', '\\', ':', '\0'], "_")))
     }
 
     /// What the file at [`path`](Self::path) holds.
@@ -190,6 +189,10 @@ impl Case {
         }
         saved
     }
+}
+
+pub(super) fn utf8(path: &Path) -> Result<&str, Failure> {
+    path.to_str().ok_or_else(|| Failure::new(format!("the path `{}` is not UTF-8", path.display())))
 }
 
 fn read(root: &Path, name: &str) -> Result<Content, Failure> {

@@ -8,6 +8,7 @@ mod adapter;
 mod case;
 mod commands;
 mod comparison;
+mod desks;
 pub(crate) mod generated;
 #[cfg(feature = "harness")]
 mod harness;

@@ -1,5 +1,7 @@
 //! Long-lived adapters, right and wrong.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 use specmill::Program;
 use specmill::conformance::Adapter;
@@ -41,9 +43,23 @@ fn one_worker_serves_many_cases_and_sees_no_expected_value() {
     let report = run(&[probe("a"), probe("b")], adapter());
     assert_eq!(answer(&report, 0)["pid"], answer(&report, 1)["pid"]);
     let mut request = answer(&report, 1)["request"].take();
-    assert!(request["path"].take().as_str().unwrap().ends_with("input.sums"));
+    assert!(request["path"].take().as_str().unwrap().ends_with(".sums"));
     let expected = json!({"id": "b", "suite": "all", "path": null, "input": {"inline": "1"}, "asks": ["directives"]});
     assert_eq!(request, expected);
+}
+
+#[test]
+fn each_case_has_a_path_of_its_own_with_nothing_left_beside_it() {
+    let alone = |id, input| case(id, input, json!({"files": 1}));
+    let report = run(
+        &[probe("a"), probe("b"), alone("c", "litter"), alone("d", "1"), probe("e")],
+        adapter(),
+    );
+    assert_eq!(statuses(&report)[2..4], ["pass", "pass"]);
+    let paths = [0, 1, 4]
+        .map(|index| answer(&report, index)["request"]["path"].as_str().unwrap().to_owned());
+    assert_ne!(paths[0], paths[1]);
+    assert!(paths.iter().all(|path| !Path::new(path).parent().unwrap().exists()));
 }
 
 #[test]
@@ -136,7 +152,7 @@ fn workers_end_with_the_run_and_may_finish_their_work() {
     let program = Program::cargo_bin("sums").env("SUMS_FAREWELL", folder.path("farewell"));
     let report = run(&[probe("a")], Adapter::new(program));
     assert_eq!(folder.read("farewell"), "done");
-    assert!(!std::path::Path::new(&format!("/proc/{}", answer(&report, 0)["pid"])).exists());
+    assert!(!Path::new(&format!("/proc/{}", answer(&report, 0)["pid"])).exists());
 }
 
 #[test]

@@ -9,4 +9,5 @@ mod functions;
 mod generated;
 mod harness;
 mod layouts;
+mod manual;
 mod under_a_runner;

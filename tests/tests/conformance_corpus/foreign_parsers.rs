@@ -74,7 +74,8 @@ fn tap_parser_finds_each_case_as_it_ended() {
             [matches!(ending, "pass" | "skip"), ending == "skip", ending == "known"],
             "{point}"
         );
-        if !text.contains(char::is_control) {
+        assert_eq!(point["buffered"], false);
+        if !text.contains(char::is_control) && !text.ends_with('{') {
             assert!(point["name"].as_str().unwrap().ends_with(text), "{point}");
         }
         if matches!(ending, "fail" | "known") {

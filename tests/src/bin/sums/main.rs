@@ -2,6 +2,7 @@
 //! An input that is one of the words in `misbehave` makes the first two do that.
 
 use std::io::{self, Read, Write};
+use std::path::Path;
 use std::process::{self, ExitCode};
 use std::time::Duration;
 use std::{fs, thread};
@@ -57,9 +58,14 @@ fn serve() {
     let mut last = Value::Null;
     for line in io::stdin().lines() {
         let request: Value = serde_json::from_str(&line.unwrap()).unwrap();
-        let input = fs::read(request["path"].as_str().unwrap()).unwrap();
+        let path = Path::new(request["path"].as_str().unwrap());
+        let input = fs::read(path).unwrap();
         let mut answer = sums::observe(&input, request["input"]["query"].as_str());
         (answer["pid"], answer["request"]) = (process::id().into(), request.clone());
+        answer["files"] = fs::read_dir(path.parent().unwrap()).unwrap().count().into();
+        if input == b"litter\n" {
+            fs::write(path.with_extension("cache"), "").unwrap();
+        }
         let word = String::from_utf8_lossy(&input);
         misbehave(word.trim());
         match word.trim() {
