@@ -1,0 +1,15 @@
+//! Each reader accepts all that a stricter one does, and a frame is JSON.
+#![no_main]
+
+use serde_json::Value;
+use specmill_formats::envelope::{parse_frame, read, read_lenient};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let strict = read::<Value>(bytes, "runic.text/1").map_err(|error| error.to_string());
+    let lenient = read_lenient::<Value>(bytes, "runic.text/1").map_err(|error| error.to_string());
+    let frame = parse_frame(bytes);
+    assert!(strict.is_err() || lenient.is_ok());
+    if let Ok(frame) = frame {
+        assert_eq!(frame, serde_json::from_slice::<Value>(bytes).unwrap());
+    }
+});
