@@ -1,4 +1,5 @@
-//! Specs in, `#[test]`s out.
+#![cfg_attr(feature = "macros", doc = include_str!("guide.md"))]
+#![cfg_attr(not(feature = "macros"), doc = "specmill without its macros: see [`runspec`].")]
 
 pub use specmill_formats::source::{Place, SpecError};
 
