@@ -2,12 +2,9 @@
 
 use std::fmt::Write;
 
-use super::error::{Error, ErrorKind, quoted};
+use super::error::{Error, ErrorKind, MOST_LISTED, quoted};
 use super::model::{Arg, Command, Kind, Runnable};
 use crate::suggest;
-
-/// The unknown tokens that a message lists.
-const MOST_LISTED: usize = 100;
 
 /// A command line whose command is known.
 pub(super) struct Line<'a> {

@@ -88,7 +88,8 @@ impl Files {
     pub(super) fn place(&self, at: At) -> Place {
         let mut place = self.0[at.file].place(at.offset);
         if self.0.iter().any(|source| secrets::are_declared_in(source.text())) {
-            place.text = secrets::mask_defaults(&place.text);
+            let masked = secrets::mask_defaults(self.0[at.file].text());
+masked.split('\n').nth(place.line - 1).unwrap_or_default().clone_into(&mut place.text);
         }
         place
     }

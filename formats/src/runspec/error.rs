@@ -8,6 +8,8 @@ use crate::visible;
 
 /// The characters of a value that a message shows.
 const SHOWN_CHARACTERS: usize = 200;
+/// The tokens or values that a message lists.
+pub(super) const MOST_LISTED: usize = 100;
 
 /// The kinds of [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::args::{Args, Entry, Origin};
 use super::argv::Line;
-use super::error::{Error, ErrorKind};
+use super::error::{Error, ErrorKind, MOST_LISTED};
 use super::group::Breach;
 use super::model::{Arg, Command, Kind, Runnable};
 use super::value::{Constraint, Value};
@@ -120,7 +120,10 @@ fn read(
             Ok(item) => items.push(item),
             Err(broken) => {
                 first_broken.get_or_insert(broken);
-                complaints.push(arg.complaint(text, broken));
+                match complaints.len() {
+..MOST_LISTED => complaints.push(arg.complaint(text, broken)),
+MOST_LISTED => complaints.push("and more".to_owned()),
+_ => {} }
             }
         }
     }

@@ -10,26 +10,34 @@ pub(super) fn are_declared_in(spec: &str) -> bool {
     spec.contains("\"password\"") || spec.contains("'password'")
 }
 
-/// A line of a spec with the value of each `default` starred out. It goes by the text alone, so it
-/// serves for a file that does not parse, and keeps columns where they are.
-pub(super) fn mask_defaults(line: &str) -> String {
+/// A spec with the value of each `default` starred out. It goes by the text alone, so it serves for
+/// a file that does not parse, and keeps lines and columns where they are.
+pub(super) fn mask_defaults(spec: &str) -> String {
     let mut masked = String::new();
-    let mut rest = line;
+    let mut rest = spec;
     while let Some(at) = rest.find("default") {
         let after_key = rest[at + "default".len()..].trim_start_matches(['"', '\'', ' ', '\t']);
         let value = after_key.trim_start_matches(['=', ' ', '\t']);
         masked.push_str(&rest[..rest.len() - value.len()]);
-        let length = if after_key.starts_with('=') { value_length(value) } else { 0 };
-        masked.push_str(&"*".repeat(value[..length].chars().count()));
+        // A quote after the key is where `=` was forgotten.
+        let is_value = after_key.starts_with('=') || rest[at..].starts_with("default \"");
+        let length = if is_value { value_length(value) } else { 0 };
+        masked.extend(value[..length].chars().map(|it| if it == '\n' { it } else { '*' }));
         rest = &value[length..];
     }
     masked + rest
 }
 
 fn value_length(text: &str) -> usize {
+    for quotes in ["\"\"\"", "'''"] {
+        if let Some(inside) = text.strip_prefix(quotes) {
+            return inside.find(quotes).map_or(text.len(), |end| end + 2 * quotes.len());
+        }
+    }
     let (mut quote, mut escaped, mut in_list) = (None, false, false);
     for (at, byte) in text.bytes().enumerate() {
         match (quote, byte) {
+            (_, b'\n') if !in_list => return at,
             _ if escaped => escaped = false,
             (Some(b'"'), b'\\') => escaped = true,
             (Some(open), _) if open == byte => quote = None,
