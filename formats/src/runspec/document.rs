@@ -89,7 +89,7 @@ impl Files {
         let mut place = self.0[at.file].place(at.offset);
         if self.0.iter().any(|source| secrets::are_declared_in(source.text())) {
             let masked = secrets::mask_defaults(self.0[at.file].text());
-masked.split('\n').nth(place.line - 1).unwrap_or_default().clone_into(&mut place.text);
+            masked.split('\n').nth(place.line - 1).unwrap_or_default().clone_into(&mut place.text);
         }
         place
     }

@@ -48,6 +48,11 @@ pub fn unlisted(command: &Command, help: &str) -> Vec<String> {
     missing
 }
 
+/// Whether the command declares anything that help must list.
+pub fn expects_entries(command: &Command) -> bool {
+    !unlisted(command, "").is_empty()
+}
+
 /// Whether a text has a name as a word, in any case and with `-` or `_`.
 pub fn mentions(text: &str, name: &str) -> bool {
     let words = plain(&without_styles(text)).replace("__", " ").replace(" _", " ");

@@ -21,6 +21,8 @@ pub const UNTRIED: &str = "untried";
 pub const CHECKED_LATER: &str = "checked-later";
 /// The default is not the same in the program and the spec.
 pub const OWN_DEFAULT: &str = "own-default";
+/// The remark is a group, as clap writes it, of which the arg needs a member.
+pub const NEEDS_ONE_OF: &str = "needs-one-of";
 /// The command shows its help when it is given nothing.
 pub const NEEDS_ARGUMENT: &str = "needs-argument";
 /// The remark is a spelling or an arg that the program has and the spec leaves out.

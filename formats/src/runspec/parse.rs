@@ -121,9 +121,10 @@ fn read(
             Err(broken) => {
                 first_broken.get_or_insert(broken);
                 match complaints.len() {
-..MOST_LISTED => complaints.push(arg.complaint(text, broken)),
-MOST_LISTED => complaints.push("and more".to_owned()),
-_ => {} }
+                    ..MOST_LISTED => complaints.push(arg.complaint(text, broken)),
+                    MOST_LISTED => complaints.push("and more".to_owned()),
+                    _ => {}
+                }
             }
         }
     }

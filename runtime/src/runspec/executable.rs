@@ -33,7 +33,8 @@ pub fn check_help(
     read_help(program, harness.chosen(), &harness.chosen().root, Some(timeout))
 }
 
-/// Runs `--help`, which must succeed, be about this command and list what it declares.
+/// Runs `--help`, which must succeed and list what the command declares, or if that is nothing,
+/// name the command.
 pub(super) fn read_help(
     program: &Program,
     runnable: &Runnable,
@@ -55,6 +56,7 @@ pub(super) fn read_help(
         unlisted if !unlisted.is_empty() => {
             format!("{title} does not list {}", unlisted.join("; "))
         }
+        _ if listing::expects_entries(command) => return Ok(()),
         _ if names(&program, runnable, command).iter().any(|it| listing::mentions(&help, it)) => {
             return Ok(());
         }

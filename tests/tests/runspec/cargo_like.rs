@@ -50,13 +50,22 @@ fn compiling(name: &'static str) -> Command {
         .arg(option("profile"))
         .arg(option("jobs").short('j').allow_hyphen_values(true).value_parser(value_parser!(i32)))
         .arg(path("target-dir").env("CARGO_LIKE_TARGET_DIR"))
-        .arg(list("message-format").value_parser(["human", "short", "json"]).ignore_case(true).value_delimiter(','))
+        .arg(
+            list("message-format")
+                .value_parser(["human", "short", "json"])
+                .ignore_case(true)
+                .value_delimiter(','),
+        )
         .arg(option("timings").num_args(0..=1).require_equals(true))
         .arg(flag("all").hide(true))
 }
 
 fn packages() -> Vec<Command> {
-    let sources = [path("path").conflicts_with("git"), option("git"), option("registry").conflicts_with_all(["git", "path"])];
+    let sources = [
+        path("path").conflicts_with("git"),
+        option("git"),
+        option("registry").conflicts_with_all(["git", "path"]),
+    ];
     let revisions = ["branch", "tag", "rev"].map(|it| option(it).requires("git").group("revision"));
     let new = |name| {
         Command::new(name)
@@ -73,8 +82,16 @@ fn packages() -> Vec<Command> {
             .args(sources.clone())
             .args(revisions.clone())
             .args([flag("dev"), flag("build"), flag("dry-run").short('n')])
-            .args([flag("optional").conflicts_with("dev").overrides_with("no-optional"), flag("no-optional")])
-            .group(ArgGroup::new("selected").args(["crates", "path", "git"]).required(true).multiple(true))
+            .args([
+                flag("optional").conflicts_with("dev").overrides_with("no-optional"),
+                flag("no-optional"),
+            ])
+            .group(
+                ArgGroup::new("selected")
+                    .args(["crates", "path", "git"])
+                    .required(true)
+                    .multiple(true),
+            )
             .group(ArgGroup::new("section").args(["dev", "build"])),
         command("remove").alias("rm").arg(positional("dependencies").num_args(1..).required(true)),
         Command::new("install")
@@ -88,23 +105,30 @@ fn packages() -> Vec<Command> {
             option("precise").requires("which"),
             flag("recursive").conflicts_with("precise"),
         ]),
-        Command::new("search").arg(positional("query").num_args(0..)).arg(option("limit").value_parser(value_parser!(u32).range(1..=100)).default_value("10")),
+        Command::new("search").arg(positional("query").num_args(0..)).arg(
+            option("limit").value_parser(value_parser!(u32).range(1..=100)).default_value("10"),
+        ),
         Command::new("login").arg(positional("token").hide(true)).arg(rest()),
-        Command::new("yank").arg(positional("crate")).arg(option("version").required_unless_present("crate")),
+        Command::new("yank")
+            .arg(positional("crate"))
+            .arg(option("version").required_unless_present("crate")),
         command("tree").args([
             list("edges").short('e').value_delimiter(',').default_values(["normal", "dev"]),
             option("depth").value_parser(value_parser!(usize)),
             option("format").short('f').default_value("{p}"),
             option("range").num_args(2),
         ]),
-        Command::new("serve").args([
-            option("listen").value_parser(value_parser!(SocketAddr)).required(true),
-            option("port").value_parser(value_parser!(u16).range(1024..=2048)),
-            option("host").short('h'),
-            option("ratio").value_parser(value_parser!(f64)).default_value("0.5"),
-            option("tls").value_parser(value_parser!(bool)),
-            option("key").default_value("a-built-in-key").hide_default_value(true),
-        ]).disable_help_flag(true).arg(Arg::new("help").long("help").action(ArgAction::Help)),
+        Command::new("serve")
+            .args([
+                option("listen").value_parser(value_parser!(SocketAddr)).required(true),
+                option("port").value_parser(value_parser!(u16).range(1024..=2048)),
+                option("host").short('h'),
+                option("ratio").value_parser(value_parser!(f64)).default_value("0.5"),
+                option("tls").value_parser(value_parser!(bool)),
+                option("key").default_value("a-built-in-key").hide_default_value(true),
+            ])
+            .disable_help_flag(true)
+            .arg(Arg::new("help").long("help").action(ArgAction::Help)),
     ]
 }
 
@@ -125,10 +149,22 @@ pub fn cli() -> Command {
         .args(globals.into_iter().chain(flags("frozen locked offline")).map(|it| it.global(true)))
         .subcommands(["build", "check", "doc", "fix"].map(compiling))
         .subcommands(["test", "bench"].map(|it| compiling(it).arg(positional("name")).arg(rest())))
-        .subcommands(["run", "rustc", "rustdoc"].map(|it| compiling(it).arg(positional("args").num_args(0..).trailing_var_arg(true))))
+        .subcommands(
+            ["run", "rustc", "rustdoc"].map(|it| {
+                compiling(it).arg(positional("args").num_args(0..).trailing_var_arg(true))
+            }),
+        )
         .subcommands(packages())
         .subcommands(plain.split(' ').map(command))
-        .subcommand(config.subcommand(Command::new("get").arg(positional("key")).arg(flag("version").short('V'))))
-        .subcommand(Command::new("report").arg_required_else_help(true).subcommand(Command::new("future").arg(flag("verify").short('V'))))
+        .subcommand(
+            config.subcommand(
+                Command::new("get").arg(positional("key")).arg(flag("version").short('V')),
+            ),
+        )
+        .subcommand(
+            Command::new("report")
+                .arg_required_else_help(true)
+                .subcommand(Command::new("future").arg(flag("verify").short('V'))),
+        )
         .subcommand(command("read-manifest").hide(true))
 }

@@ -78,7 +78,9 @@ fn drifted() -> Command {
 }
 
 fn create(cli: Command, id: &str, change: fn(Arg) -> Arg) -> Command {
-    cli.mut_subcommand("create", |create| create.mut_args(|arg| if arg.get_id() == id { change(arg) } else { arg }))
+    cli.mut_subcommand("create", |create| {
+        create.mut_args(|arg| if arg.get_id() == id { change(arg) } else { arg })
+    })
 }
 
 fn flag(name: &'static str) -> Arg {
@@ -134,15 +136,22 @@ fn each_drift_fails_the_test_that_names_it() {
     for (name, _, test, cause) in DRIFTS {
         let (failed, output) = crate::failing_tests("clap_drift::seeded::store::", "DRIFT", name);
         assert!(failed.iter().any(|it| it == test), "{name}: only {failed:?} failed");
-        let report = output.split("\n---- ").find(|it| it.starts_with(&format!("clap_drift::seeded::store::{test} ")));
-        assert_mentions(report.unwrap(), &[cause, "--> tests/runspec/fixtures/store.toml:", "clap_drift.rs:"]);
+        let report = output
+            .split("\n---- ")
+            .find(|it| it.starts_with(&format!("clap_drift::seeded::store::{test} ")));
+        assert_mentions(
+            report.unwrap(),
+            &[cause, "--> tests/runspec/fixtures/store.toml:", "clap_drift.rs:"],
+        );
     }
 }
 
 #[test]
 fn a_refusal_for_another_reason_does_not_count() {
     let spec = "[app.args]\nsize = { type = 'int', required = false }";
-    let picky = Command::new("app").arg(Arg::new("size").long("size")).arg(Arg::new("new").long("new").required(true));
+    let picky = Command::new("app")
+        .arg(Arg::new("size").long("size"))
+        .arg(Arg::new("new").long("new").required(true));
     let failures = crate::failures(&specmill::runspec::ParseHarness::from_toml(spec).clap(picky));
     let bad_type = failures.iter().find(|failure| failure.0 == "-> bad type --size").unwrap();
     assert_mentions(&bad_type.1, &["--new"]);
@@ -150,6 +159,7 @@ fn a_refusal_for_another_reason_does_not_count() {
 
 #[test]
 fn the_developers_own_variables_change_nothing() {
-    let (failed, output) = crate::failing_tests("clap_drift::seeded::", "STORE_VERBOSE", "nonsense");
+    let (failed, output) =
+        crate::failing_tests("clap_drift::seeded::", "STORE_VERBOSE", "nonsense");
     assert_eq!((failed.len(), output.contains("clap_arg_verbose ... ok")), (0, true));
 }

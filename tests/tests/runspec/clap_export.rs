@@ -22,10 +22,18 @@ fn program(command: Command) -> Program {
 #[track_caller]
 fn round_trip(command: &Command) -> ParseHarness {
     let spec = from_clap(command);
-    let harness = ParseHarness::try_from_toml(&spec).unwrap_or_else(|error| panic!("{error}\n{spec}"));
+    let harness =
+        ParseHarness::try_from_toml(&spec).unwrap_or_else(|error| panic!("{error}\n{spec}"));
     let failures = crate::failures(&harness.clone().clap(command.clone()));
-    let report: Vec<_> = failures.iter().take(5).map(|(label, why)| format!("{label}: {why}")).collect();
-    assert!(failures.is_empty(), "{} failed\n{}\n{}", failures.len(), report.join("\n"), &spec[..spec.floor_char_boundary(3000)]);
+    let report: Vec<_> =
+        failures.iter().take(5).map(|(label, why)| format!("{label}: {why}")).collect();
+    assert!(
+        failures.is_empty(),
+        "{} failed\n{}\n{}",
+        failures.len(),
+        report.join("\n"),
+        &spec[..spec.floor_char_boundary(2500)]
+    );
     harness
 }
 
@@ -35,7 +43,7 @@ fn a_command_of_cargos_size_passes() {
     assert_eq!(harness.command_paths().len(), 39);
     let outcomes = harness.clone().program(program(cli())).try_smoke().unwrap();
     let unchecked: Vec<_> = outcomes.iter().filter(|it| !matches!(it.1, Outcome::Pass)).collect();
-    assert!(outcomes.len() > 900 && unchecked.iter().map(|it| &it.0).eq(["update (accepts --precise)"]), "{unchecked:?}");
+    assert!(outcomes.len() > 700 && unchecked.is_empty(), "{}: {unchecked:?}", outcomes.len());
 
     harness.expect_error(["add", "--dev"], ErrorKind::Group);
     harness.expect_error(["build", "--exclude", "x"], ErrorKind::Group);
@@ -56,7 +64,10 @@ fn what_the_format_cannot_say_is_listed() {
     assert_mentions(line("listen ="), &["sample: 127.0.0.1:80"]);
     assert_mentions(line("host ="), &["also: -h"]);
     assert_mentions(line("verify ="), &["also: -V"]);
-    assert_mentions(&spec, &["also: rm", "also: --vers", "also: <any command>"]);
+    assert_mentions(
+        &spec,
+        &["needs-one-of: <WHAT|--package", "also: rm", "also: --vers", "also: <any command>"],
+    );
     assert!(!spec.contains("a-built-in-key"));
 }
 
@@ -105,17 +116,23 @@ fn random_command(rng: &mut Rng, name: &'static str, depth: usize) -> Command {
     let names = &names[..rng.usize(..5)];
     let mut command = Command::new(name);
     for (index, &name) in names.iter().enumerate() {
-        let mut arg = random_arg(rng, name).short(rng.bool().then(|| char::from(b'a' + index as u8)));
+        let mut arg =
+            random_arg(rng, name).short(rng.bool().then(|| char::from(b'a' + index as u8)));
         arg = match rng.u8(..10) {
-            0 | 1 if arg.get_default_values().is_empty() && arg.get_action().takes_values() => arg.required(true),
-            2 if index > 0 && !names[..index].contains(&"a-b_c") => arg.requires(names[0]),
+            // The spec leaves this name out, and can state no rule about it.
+            _ if names[..=index].contains(&"a-b_c") => arg,
+            0 | 1 if arg.get_default_values().is_empty() && arg.get_action().takes_values() => {
+                arg.required(true)
+            }
+            2 if index > 0 => arg.requires(names[0]),
             3 if index > 1 => arg.conflicts_with(names[1]),
             _ => arg,
         };
         command = command.arg(arg);
     }
     if names.len() == 4 && !names.contains(&"a-b_c") && rng.u8(..3) == 0 {
-        command = command.group(ArgGroup::new("pair").args(&names[2..]).required(rng.bool()).multiple(true));
+        command = command
+            .group(ArgGroup::new("pair").args(&names[2..]).required(rng.bool()).multiple(true));
     }
     let count = rng.usize(..3);
     let has_commands = depth < 2 && rng.bool();
@@ -131,7 +148,8 @@ fn random_command(rng: &mut Rng, name: &'static str, depth: usize) -> Command {
     }
     if has_commands {
         command = command.subcommand_required(rng.bool()).subcommand_negates_reqs(rng.u8(..5) == 0);
-        command = command.subcommands(["get", "put"].map(|name| random_command(rng, name, depth + 1)));
+        command =
+            command.subcommands(["get", "put"].map(|name| random_command(rng, name, depth + 1)));
     }
     command
 }
@@ -139,8 +157,11 @@ fn random_command(rng: &mut Rng, name: &'static str, depth: usize) -> Command {
 #[test]
 fn random_commands_pass() {
     let rounds = std::env::var("ROUNDS").map_or(60, |rounds| rounds.parse().unwrap());
-    for seed in 0..rounds {
-        println!("seed {seed}");
-        round_trip(&random_command(&mut Rng::with_seed(seed), "app", 0));
-    }
+    let fails = |&seed: &u64| {
+        std::panic::catch_unwind(|| {
+            round_trip(&random_command(&mut Rng::with_seed(seed), "app", 0))
+        })
+        .is_err()
+    };
+    assert_eq!((0..rounds).filter(fails).collect::<Vec<_>>(), [0; 0]);
 }

@@ -22,7 +22,7 @@ fn faulty() -> Program {
             spec = spec.replace(", range = [1, 16]", "");
         }
         let argv = std::iter::once("deploy".into()).chain(console.args().to_vec());
-        
+
         let Err(error) = runspec::try_parse(Spec::embedded(&spec), argv, console.env()) else {
             return i32::from(fault == "broken");
         };
@@ -59,7 +59,10 @@ fn nothing_but_help_is_run_by_default() {
         0
     });
     crate::failures(&ParseHarness::from_path("src/bin/deploy/runspec.toml").program(program));
-    assert_eq!(*runs.lock().unwrap(), [r#"["--help"]"#, r#"["status", "--help"]"#, r#"["push", "--help"]"#]);
+    assert_eq!(
+        *runs.lock().unwrap(),
+        [r#"["--help"]"#, r#"["status", "--help"]"#, r#"["push", "--help"]"#]
+    );
 }
 
 fn verdict(spec: &str, help: &'static str, status: i32) -> String {

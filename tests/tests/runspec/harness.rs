@@ -12,7 +12,8 @@ fn store() -> ParseHarness {
 
 #[test]
 fn parses_and_refuses() {
-    let harness = ParseHarness::from_path("tests/runspec/fixtures/store.toml").env("STORE_VERBOSE", "1");
+    let harness =
+        ParseHarness::from_path("tests/runspec/fixtures/store.toml").env("STORE_VERBOSE", "1");
     let args = harness.expect_ok(["create", "-r", "europe", "-s", "AAPL,MSFT"]);
     assert_eq!(args.get::<Vec<&str>>("symbols"), ["AAPL", "MSFT"]);
     assert_eq!(args.source("verbose"), Origin::Environment);
@@ -27,7 +28,10 @@ fn each_expectation_fails_when_it_does_not_hold() {
     assert_mentions(&failure_of(|| store().expect_ok("--help")), &["does not parse"]);
     assert_mentions(&failure_of(|| store().expect_exit(valid, 1, [])), &["parses, and should not"]);
     assert_mentions(&failure_of(|| store().expect_exit("-h", 1, [])), &["the status is 0, not 1"]);
-    assert_mentions(&failure_of(|| store().expect_exit([], 1, ["copy", "zzz"])), &["not contain `zzz`"]);
+    assert_mentions(
+        &failure_of(|| store().expect_exit([], 1, ["copy", "zzz"])),
+        &["not contain `zzz`"],
+    );
     let wrong_kind = failure_of(|| store().expect_error([], ErrorKind::Group));
     assert_mentions(&wrong_kind, &["MissingCommand, not Group"]);
 }
@@ -36,9 +40,18 @@ fn each_expectation_fails_when_it_does_not_hold() {
 fn describes_the_tree() {
     let harness = store();
     let joined = |paths: Vec<Vec<String>>| paths.iter().map(|it| it.join(" ")).collect::<Vec<_>>();
-    assert_eq!(joined(harness.command_paths()), ["create", "copy", "cache", "cache list", "cache clear"]);
-    assert_eq!(joined(harness.leaf_command_paths()), ["create", "copy", "cache list", "cache clear"]);
-    assert_eq!((harness.required_args([]), harness.required_args("copy")), (vec!["region"], vec!["from", "to"]));
+    assert_eq!(
+        joined(harness.command_paths()),
+        ["create", "copy", "cache", "cache list", "cache clear"]
+    );
+    assert_eq!(
+        joined(harness.leaf_command_paths()),
+        ["create", "copy", "cache list", "cache clear"]
+    );
+    assert_eq!(
+        (harness.required_args([]), harness.required_args("copy")),
+        (vec!["region"], vec!["from", "to"])
+    );
     assert!(harness.requires_command("cache") && !harness.requires_command(["cache", "list"]));
     assert_eq!(harness.args_for("create")[1].kind, Kind::Int);
     assert_mentions(&failure_of(|| harness.args_for("craete").len()), &["did you mean `create`?"]);
@@ -55,7 +68,11 @@ fn one_of_several_runnables_must_be_chosen() {
 #[test]
 fn the_spec_is_read_once_and_the_environment_never() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, "[app]\nrun_as = 'no-such'\nargs.path = { env = 'PATH', default = 'none' }").unwrap();
+    std::fs::write(
+        &file,
+        "[app]\nrun_as = 'no-such'\nargs.path = { env = 'PATH', default = 'none' }",
+    )
+    .unwrap();
     let harness = ParseHarness::from_path(&file);
     drop(file);
     assert_eq!(harness.expect_ok([]).get::<&str>("path"), "none");
@@ -77,10 +94,22 @@ fn values_are_read_into_a_struct() {
         note: Option<String>,
     }
     let parse = |more: &str| store().expect_ok(["create", "-r", "europe", "-s", "A", more]);
-    let expected = Create { symbols: vec!["A".into()], days: 30, format: Format::Json, dry_run: false, note: None };
+    let expected = Create {
+        symbols: vec!["A".into()],
+        days: 30,
+        format: Format::Json,
+        dry_run: false,
+        note: None,
+    };
     assert_eq!(parse("--format=json").deserialize::<Create>().unwrap(), expected);
-    assert_mentions(&parse("--days=300").deserialize::<Create>().unwrap_err().to_string(), &["--days", "300"]);
-    assert_mentions(&failure_of(|| parse("--force").get::<bool>("forse")), &["did you mean `force`?"]);
+    assert_mentions(
+        &parse("--days=300").deserialize::<Create>().unwrap_err().to_string(),
+        &["--days", "300"],
+    );
+    assert_mentions(
+        &failure_of(|| parse("--force").get::<bool>("forse")),
+        &["did you mean `force`?"],
+    );
 }
 
 #[test]
@@ -99,7 +128,13 @@ fn a_path_is_resolved_whether_or_not_it_exists() {
     std::os::unix::fs::symlink("loop", root.join("loop")).unwrap();
     let harness = ParseHarness::from_toml("[app.args]\nfile = { type = 'path', position = 1 }");
     let harness = harness.current_dir(&root).env("HOME", root.join("home"));
-    for (given, path) in [("link/../x", "real/x"), ("no/../link/./y", "real/deep/y"), ("~/z", "home/z"), ("./~", "~"), ("", "")] {
+    for (given, path) in [
+        ("link/../x", "real/x"),
+        ("no/../link/./y", "real/deep/y"),
+        ("~/z", "home/z"),
+        ("./~", "~"),
+        ("", ""),
+    ] {
         assert_eq!(harness.expect_ok(given).get::<PathBuf>("file"), root.join(path), "{given}");
     }
     for given in ["loop", "~no-such-user/x"] {

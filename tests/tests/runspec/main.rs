@@ -15,7 +15,8 @@ use specmill::{Outcome, Program};
 
 /// The label and message of each check that does not pass.
 fn failures(harness: &ParseHarness) -> Vec<(String, String)> {
-    let failed = |(label, outcome): (String, Outcome)| Some((label, outcome.failure()?.to_string()));
+    let failed =
+        |(label, outcome): (String, Outcome)| Some((label, outcome.failure()?.to_string()));
     harness.try_smoke().unwrap().into_iter().filter_map(failed).collect()
 }
 
@@ -25,7 +26,12 @@ fn failing_tests(module: &str, variable: &str, value: &str) -> (Vec<String>, Str
     let tests = Program::new(std::env::current_exe().unwrap()).args([module, "--test-threads=1"]);
     let output = tests.env(variable, value).env("RUST_BACKTRACE", "0").run().try_output().unwrap();
     let name = |line: &str| {
-        Some(line.strip_prefix("test ")?.strip_prefix(module)?.strip_suffix(" ... FAILED")?.to_owned())
+        Some(
+            line.strip_prefix("test ")?
+                .strip_prefix(module)?
+                .strip_suffix(" ... FAILED")?
+                .to_owned(),
+        )
     };
     (output.stdout().lines().filter_map(name).collect(), output.stdout().to_owned())
 }

@@ -86,14 +86,16 @@ mod gate {
 }
 
 fn deploy() -> Program {
-    let names = ["DEPLOY_ACCOUNT", "DEPLOY_REGION", "DEPLOY_TOKEN", "RUNSPEC_AGENT", "RUNSPEC_CONFIG"];
+    let names =
+        ["DEPLOY_ACCOUNT", "DEPLOY_REGION", "DEPLOY_TOKEN", "RUNSPEC_AGENT", "RUNSPEC_CONFIG"];
     names.iter().fold(Program::cargo_bin("deploy"), Program::env_remove)
 }
 
 #[test]
 fn errors_go_to_stdout_and_warnings_to_stderr() {
     deploy().run().exits(1).assert_stdout_contains("needs a command").assert_stderr("");
-    let pushed = deploy().env("DEPLOY_TOKEN", "t").args(["push", "1.0.0", "--fast"]).run().succeeds();
+    let pushed =
+        deploy().env("DEPLOY_TOKEN", "t").args(["push", "1.0.0", "--fast"]).run().succeeds();
     pushed.assert_stderr("warning: `--fast` is deprecated: it is always fast\n");
 }
 
@@ -113,17 +115,20 @@ fn an_env_file_supplies_what_the_process_lacks() {
 fn the_spec_is_looked_up_and_the_env_file_is_beside_bin() {
     let root = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| fs::write(root.path().join(name), text).unwrap();
-    let spec = |origin: &str| format!("[tool]\nrun_as = ''\nargs = {{ origin = '{origin}', size = 1 }}");
+    let spec =
+        |origin: &str| format!("[tool]\nrun_as = ''\nargs = {{ origin = '{origin}', size = 1 }}");
     for folder in ["app/bin", "work/deep"] {
         fs::create_dir_all(root.path().join(folder)).unwrap();
     }
     // A copy could still be open for writing in a process that another test is starting.
     let built = std::path::PathBuf::from(std::env::var_os("CARGO_BIN_EXE_deploy").unwrap());
-    let tool = root.path().join("app/bin").join("tool").with_extension(std::env::consts::EXE_EXTENSION);
+    let tool =
+        root.path().join("app/bin").join("tool").with_extension(std::env::consts::EXE_EXTENSION);
     if fs::hard_link(&built, &tool).is_err() {
         Program::new("cp").arg(&built).arg(&tool).run().succeeds();
     }
-    let tool = Program::new(tool).env("DEPLOY_FINDS_SPEC", "1").current_dir(root.path().join("work/deep"));
+    let tool =
+        Program::new(tool).env("DEPLOY_FINDS_SPEC", "1").current_dir(root.path().join("work/deep"));
 
     tool.run().exits(1).assert_stdout_contains("there is no `runspec.toml`");
     write("work/runspec.toml", &spec("work"));
@@ -131,7 +136,10 @@ fn the_spec_is_looked_up_and_the_env_file_is_beside_bin() {
     write("app/runspec.toml", &spec("app"));
     write("app/.runspec_env", "RUNSPEC_TOOL_ARG_SIZE=7");
     tool.run().succeeds().assert_stdout_contains("\"app\"").assert_stdout_contains("Int(7)");
-    tool.run().env("RUNSPEC_CONFIG", "../runspec.toml").succeeds().assert_stdout_contains("\"work\"");
+    tool.run()
+        .env("RUNSPEC_CONFIG", "../runspec.toml")
+        .succeeds()
+        .assert_stdout_contains("\"work\"");
     tool.run().env("RUNSPEC_CONFIG", "gone.toml").exits(1).assert_stdout_contains("gone.toml");
 }
 
@@ -147,18 +155,31 @@ fn a_real_run_has_debug_unless_auditing_is_off() {
 fn a_path_or_embedded_includes_serve_as_the_spec() {
     let parse = |spec: Spec| runspec::try_parse(spec, ["/bin/deploy", "status"], NOTHING);
     assert_eq!(parse("src/bin/deploy/runspec.toml".into()).unwrap().command(), ["status"]);
-    assert_eq!(parse(Spec::file("src/bin/deploy/runspec.toml").runnable("x")).unwrap_err().kind(), ErrorKind::Spec);
+    assert_eq!(
+        parse(Spec::file("src/bin/deploy/runspec.toml").runnable("x")).unwrap_err().kind(),
+        ErrorKind::Spec
+    );
     let root = Spec::embedded("[app]\ninclude = 'parts/app.toml'");
-    assert_mentions(&parse(root.clone()).unwrap_err().to_string(), &[".include(\"parts/app.toml\""]);
-    assert_eq!(parse(root.include("parts/app.toml", "[commands.status]")).unwrap().command(), ["status"]);
+    assert_mentions(
+        &parse(root.clone()).unwrap_err().to_string(),
+        &[".include(\"parts/app.toml\""],
+    );
+    assert_eq!(
+        parse(root.include("parts/app.toml", "[commands.status]")).unwrap().command(),
+        ["status"]
+    );
 }
 
 #[cfg(unix)]
 #[test]
 fn a_password_is_asked_for_only_on_a_terminal() {
     let push = deploy().args(["push", "1.0.0"]);
-    let asked = push.clone().terminal().run().line("hunter2").succeeds();
-    asked.assert_stdout("token: \npushed 1.0.0 to 2 in eu, with a token of 7\n");
+    push.screen()
+        .assert_screen(["token:"])
+        .type_text("hunter2")
+        .press(specmill::screen::Key::Enter)
+        .succeeds()
+        .assert_screen(["token:", "pushed 1.0.0 to 2 in eu, with a token of 7"]);
     push.run().exits(1).assert_stdout_contains("--token");
     push.terminal().env("RUNSPEC_AGENT", "1").run().exits(1).assert_stdout_contains("--token");
 }

@@ -22,7 +22,11 @@ fn in_help_values_and_errors() {
     assert_hidden(&harness.expect_exit("--help", 0, "--pin"));
     let args = harness.expect_ok([]);
     assert_eq!(args.get::<&str>("pin"), "hunter2");
-    assert_hidden(&format!("{args:#?} {:?} {:?}", harness.args_for([]), harness.args_for([])[0].default));
+    assert_hidden(&format!(
+        "{args:#?} {:?} {:?}",
+        harness.args_for([]),
+        harness.args_for([])[0].default
+    ));
     assert_hidden(&args.value("pin").unwrap().to_string());
     assert_hidden(&failure_of(|| args.get::<u8>("pin")));
     assert_hidden(&failure_of(|| harness.expect_exit([], 1, [])));
@@ -35,7 +39,17 @@ fn in_help_values_and_errors() {
 #[test]
 fn on_a_command_line() {
     let harness = ParseHarness::from_toml(SPEC);
-    for line in ["--pin hunter2", "--pin=hunter2", "-P hunter2", "-Phunter2", "-P=hunter2", "--pim hunter2", "--PIN=hunter2", "-- --pin hunter2", "--size --pin hunter2"] {
+    for line in [
+        "--pin hunter2",
+        "--pin=hunter2",
+        "-P hunter2",
+        "-Phunter2",
+        "-P=hunter2",
+        "--pim hunter2",
+        "--PIN=hunter2",
+        "-- --pin hunter2",
+        "--size --pin hunter2",
+    ] {
         let argv: Vec<&str> = line.split(' ').collect();
         let error = harness.parse(&argv).unwrap_err();
         assert_hidden(&format!("{error:?} {:?}", error.names()));
@@ -86,8 +100,11 @@ fn in_an_env_file_that_is_not_utf8() {
 
 #[test]
 fn in_a_check_that_fails() {
-    let pin = clap::Arg::new("pin").long("pin").value_parser(clap::value_parser!(u8)).default_value("1");
-    let harness = ParseHarness::from_toml(SPEC).value("pin", "hunter2").clap(clap::Command::new("app").arg(pin));
+    let pin =
+        clap::Arg::new("pin").long("pin").value_parser(clap::value_parser!(u8)).default_value("1");
+    let harness = ParseHarness::from_toml(SPEC)
+        .value("pin", "hunter2")
+        .clap(clap::Command::new("app").arg(pin));
     assert_hidden(&format!("{:?}", crate::failures(&harness)));
     assert_hidden(&failure_of(|| ParseHarness::from_toml(SPEC).value("pin", "HUNTER2")));
 }

@@ -38,8 +38,12 @@ fn labels(spec: &str) -> Vec<String> {
 fn tests_follow_the_tree_and_what_cannot_be_made_up_is_ignored() {
     let (failed, output) = crate::failing_tests("smoke::odd::", "SPECMILL_SEED", "7");
     assert_eq!(failed, [""; 0]);
-    let reason = "puzzle::valid ... ignored, no value could be made up for `--key`; give one in `values`";
-    assert_mentions(&output, &["_7_zip::match_::missing_größe ... ok", "_7_zip::a_b::help ... ok", reason]);
+    let reason =
+        "puzzle::valid ... ignored, no value could be made up for `--key`; give one in `values`";
+    assert_mentions(
+        &output,
+        &["_7_zip::match_::missing_größe ... ok", "_7_zip::a_b::help ... ok", reason],
+    );
     let forced = specmill_tests::own_test("smoke::odd::puzzle::valid").arg("--include-ignored");
     forced.run().exits(101);
     let (_, output) = crate::failing_tests("smoke::given::all::", "SPECMILL_SEED", "");
@@ -71,12 +75,16 @@ fn every_part_of_a_spec_has_its_checks() {
         [app.commands.go.groups]
         way = { exactly-one = true, args = ['up', 'down'] }
         deep = { if = 'down', requires = ['tags'] }";
-    assert_eq!(labels(spec).join("\n") + "\n", include_str!("fixtures/labels.txt").replace("\r\n", "\n"));
+    assert_eq!(
+        labels(spec).join("\n") + "\n",
+        include_str!("fixtures/labels.txt").replace("\r\n", "\n")
+    );
 }
 
 #[test]
 fn groups_that_nothing_satisfies_are_a_fault() {
-    let spec = "[app]\nargs = { a = {}, b = {} }\ngroups.one = { exclusive = true, args = ['a', 'b'] }";
+    let spec =
+        "[app]\nargs = { a = {}, b = {} }\ngroups.one = { exclusive = true, args = ['a', 'b'] }";
     assert_mentions(&failure_of(|| labels(spec)), &["no invocation of `app`", "(inline spec):3"]);
 }
 
@@ -119,9 +127,11 @@ fn random_specs_pass_their_own_checks() {
             for index in depth * 3..depth * 3 + 4 {
                 spec += &random_arg(&mut rng, index);
             }
-            let rule = rng.choice(["exclusive", "inclusive", "at-least-one", "exactly-one"]).unwrap();
+            let rule =
+                rng.choice(["exclusive", "inclusive", "at-least-one", "exactly-one"]).unwrap();
             let first = rng.usize(..3);
-            spec += &["groups.g", &rng.u8(..2).to_string(), " = { ", rule, " = true, args = "].concat();
+            spec +=
+                &["groups.g", &rng.u8(..2).to_string(), " = { ", rule, " = true, args = "].concat();
             spec += &format!("['a{first}', 'a{}'] }}\n", first + 1 + depth * 3);
         }
         let Ok(outcomes) = ParseHarness::from_toml(&spec).try_smoke() else { continue };

@@ -13,7 +13,8 @@ fn read(files: &[(&str, &[u8])]) -> Result<ParseHarness, String> {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
     }
-    ParseHarness::try_from_path(&root.path().join("spec é").join(files[0].0)).map_err(|it| it.to_string())
+    ParseHarness::try_from_path(&root.path().join("spec é").join(files[0].0))
+        .map_err(|it| it.to_string())
 }
 
 fn fault(spec: &str) -> String {
@@ -54,7 +55,10 @@ fn a_faulty_include_is_named_at_its_line() {
         ("shared-args.x.use = 'y'", ["cannot `use` another", "a.toml:2:15"]),
     ] {
         let root = format!("[app]\n{keys}");
-        assert_mentions(&read(&[&[("a.toml", root.as_bytes())], &other[..]].concat()).unwrap_err(), &parts);
+        assert_mentions(
+            &read(&[&[("a.toml", root.as_bytes())], &other[..]].concat()).unwrap_err(),
+            &parts,
+        );
     }
 }
 
@@ -70,8 +74,10 @@ fn an_include_cannot_leave_by_a_link() {
 
 /// A chain of this many included files, each of which is included `fan` times.
 fn chain(length: usize, fan: usize) -> Result<ParseHarness, String> {
-    let body = |next| (0..fan).map(|at| format!("commands.c{at}.include = '{next}.toml'\n")).collect();
-    let mut files: Vec<(String, String)> = (0..length).map(|at| (format!("{at}.toml"), body(at + 1))).collect();
+    let body =
+        |next| (0..fan).map(|at| format!("commands.c{at}.include = '{next}.toml'\n")).collect();
+    let mut files: Vec<(String, String)> =
+        (0..length).map(|at| (format!("{at}.toml"), body(at + 1))).collect();
     files[0].1.insert_str(0, "[app]\n");
     files.push((format!("{length}.toml"), String::new()));
     read(&files.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect::<Vec<_>>())
@@ -87,13 +93,21 @@ fn each_limit_is_refused_at_once() {
     assert_mentions(&fault(&format!("[app]\nx = {}", "[".repeat(100_000))), &["invalid TOML"]);
     assert_mentions(&fault(&format!("[app{}]", ".x".repeat(100_000))), &["invalid TOML"]);
     let lines = |count, line: fn(usize) -> String| (0..count).map(line).collect::<String>();
-    assert_mentions(&fault(&format!("[app.args]\n{}", lines(1001, |at| format!("a{at} = 1\n")))), &["1000 args"]);
-    assert_mentions(&fault(&lines(20_001, |at| format!("[app.commands.c{at}]\n"))), &["20000 commands"]);
+    assert_mentions(
+        &fault(&format!("[app.args]\n{}", lines(1001, |at| format!("a{at} = 1\n")))),
+        &["1000 args"],
+    );
+    assert_mentions(
+        &fault(&lines(20_001, |at| format!("[app.commands.c{at}]\n"))),
+        &["20000 commands"],
+    );
 }
 
 #[test]
 fn a_huge_command_line_gives_a_short_message() {
-    let harness = ParseHarness::from_toml("[app.args]\nn = { type = 'int', multiple = true, delimiter = ',' }");
+    let harness = ParseHarness::from_toml(
+        "[app.args]\nn = { type = 'int', multiple = true, delimiter = ',' }",
+    );
     let unknown = harness.expect_error(vec!["x".repeat(300); 20_000], ErrorKind::UnknownArg);
     let bad = harness.parse(["--n", &"x,".repeat(20_000)]).unwrap_err();
     assert!(unknown.to_string().len() < 30_000 && bad.to_string().len() < 30_000);
@@ -104,7 +118,11 @@ fn a_file_reads_the_same_however_it_was_saved() {
     let clean = "[app]\ndescription = '''\nЗапуск\n起動'''\nargs.\"größe\" = { default = \"\"\"a\nb\"\"\" }\n";
     let seen = |text: &str| {
         let harness = read(&[("a.toml", text.as_bytes())]).unwrap();
-        (harness.expect_exit("-h", 0, "起動"), harness.expect_ok([]).get::<String>("größe"), harness.smoke())
+        (
+            harness.expect_exit("-h", 0, "起動"),
+            harness.expect_ok([]).get::<String>("größe"),
+            harness.smoke(),
+        )
     };
     for saved in [
         clean.replace('\n', "\r\n"),
@@ -114,7 +132,8 @@ fn a_file_reads_the_same_however_it_was_saved() {
     ] {
         assert_eq!(seen(&saved), seen(clean), "{saved:?}");
     }
-    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_mentions(&read(&[("a.toml", &utf16)]).unwrap_err(), &["not UTF-8"]);
     assert_mentions(&fault("[app]\ndescription = “curly”"), &["invalid TOML", ":2:15"]);
     assert_mentions(&fault(""), &["has no runnables"]);

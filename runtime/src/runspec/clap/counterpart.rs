@@ -79,13 +79,19 @@ impl<'a> Pair<'a> {
         if arg.kind == Kind::Rest {
             let last = holder.get_positionals().find(|it| it.is_last_set());
             let trailing = || {
-                facts::slots(holder).pop().filter(|it| self.is_spare(it) && facts::is_variadic(it))
+                facts::slots(holder)
+                    .pop()
+                    .filter(|it| self.is_spare(it, level) && facts::is_variadic(it))
             };
             return last.or_else(by_id).or_else(trailing);
         }
         if arg.position.is_some() {
-            let by_rank =
-                || facts::slots(holder).get(self.rank(arg)).copied().filter(|it| self.is_spare(it));
+            let by_rank = || {
+                facts::slots(holder)
+                    .get(self.rank(arg))
+                    .copied()
+                    .filter(|it| self.is_spare(it, level))
+            };
             let by_rank = || by_rank().filter(|_| level == arg.depth);
             return by_id().or_else(by_rank).or_else(by_long);
         }
@@ -104,8 +110,10 @@ impl<'a> Pair<'a> {
     }
 
     /// Nobody types a positional's name, so the two sides may differ in it.
-    fn is_spare(&self, positional: &clap::Arg) -> bool {
-        !self.command.args.iter().any(|arg| arg.position.is_some() && is_named(positional, arg))
+    fn is_spare(&self, positional: &clap::Arg, level: usize) -> bool {
+        let mut ours =
+            self.command.args.iter().filter(|arg| arg.position.is_some() && arg.depth == level);
+        !ours.any(|arg| is_named(positional, arg))
     }
 }
 

@@ -8,6 +8,7 @@ mod facts;
 mod relations;
 mod spelling;
 mod trial;
+mod unspoken;
 
 use std::mem;
 use std::sync::{Mutex, PoisonError};

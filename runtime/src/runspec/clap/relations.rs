@@ -16,12 +16,12 @@ pub(super) struct Relations<'a> {
     pub(super) needs: Vec<(&'a Arg, Vec<&'a Arg>)>,
     /// Each arg that needs others only for some values, with a value for which it does not.
     pub(super) harmless: Vec<(&'a Arg, String)>,
-    /// The args that need any one of a group, which no rule of a spec can say.
-    pub(super) unsayable: Vec<&'a Arg>,
+    /// Each arg that needs any one of a group, which no rule of a spec can say, with that group.
+    pub(super) needs_one_of: Vec<(&'a Arg, String)>,
 }
 
 /// What clap finds missing.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 struct Missing<'a> {
     args: Vec<&'a Arg>,
     groups: Vec<String>,
@@ -61,6 +61,27 @@ impl<'a> Prober<'a> {
 
     fn missing_with(&mut self, base: &[Given<'_>], more: Given<'_>) -> Option<Missing<'a>> {
         self.missing(&[base, &[more]].concat())
+    }
+
+    /// What goes missing when this is added to any of some command lines, beyond what they lack.
+    fn needs(
+        &mut self,
+        contexts: &[(Vec<Given<'_>>, Missing<'a>)],
+        more: &Given<'_>,
+    ) -> Missing<'a> {
+        let mut needed = Missing::default();
+        for (given, before) in
+            contexts.iter().filter(|it| !it.0.iter().any(|it| it.arg == more.arg))
+        {
+            let after = self.missing_with(given, more.clone()).unwrap_or_default();
+            for arg in after.args {
+                if !before.args.contains(&arg) && !needed.args.contains(&arg) {
+                    needed.args.push(arg);
+                }
+            }
+            needed.groups.extend(after.groups.into_iter().filter(|it| !before.groups.contains(it)));
+        }
+        needed
     }
 }
 
@@ -110,25 +131,34 @@ pub(super) fn find<'a>(command: &'a Command, own: &[&'a Arg]) -> Relations<'a> {
     for group in command.get_groups().filter(|group| group.is_required_set()) {
         relations.alternatives.push(facts::members(command, group));
     }
-    for (arg, missing) in effects.into_iter().filter(|effect| own.contains(&effect.0)) {
-        let news = |missing: Missing<'a>| {
-            let args: Vec<&Arg> =
-                missing.args.into_iter().filter(|it| !at_first.args.contains(it)).collect();
-            (args, missing.groups.iter().any(|group| !at_first.groups.contains(group)))
-        };
-        let (needed, needs_a_group) = news(missing);
-        if needed.is_empty() && !needs_a_group {
-            continue;
-        }
-        let harmless = describe::closed_options(arg).into_iter().find(|option| {
-            let given = Given { arg, values: vec![option.clone()], by_short: false };
-            prober.missing_with(&base, given).is_some_and(|it| news(it) == (Vec::new(), false))
-        });
-        match harmless {
-            Some(option) => relations.harmless.push((arg, option)),
-            None if needs_a_group => relations.unsayable.push(arg),
-            None => relations.needs.push((arg, needed)),
-        }
+    // What is missing anyway hides what an arg needs, so each alternative is given in turn.
+    let mut contexts = vec![(base.clone(), at_first)];
+    for (arg, missing) in
+        effects.iter().filter(|it| relations.alternatives.concat().contains(&it.0))
+    {
+        contexts.push((base.iter().cloned().chain(Given::sample(arg)).collect(), missing.clone()));
+    }
+    for (arg, _) in effects.into_iter().filter(|effect| own.contains(&effect.0)) {
+        relations.add_needs(arg, &mut |given| prober.needs(&contexts, given));
     }
     relations
+}
+
+impl<'a> Relations<'a> {
+    fn add_needs(&mut self, arg: &'a Arg, needs: &mut dyn FnMut(&Given<'_>) -> Missing<'a>) {
+        let needed = Given::sample(arg).map(|given| needs(&given)).unwrap_or_default();
+        if needed == Missing::default() {
+            return;
+        }
+        let harmless = describe::closed_options(arg).into_iter().find(|option| {
+            needs(&Given { arg, values: vec![option.clone()], by_short: false })
+                == Missing::default()
+        });
+        if let Some(option) = harmless {
+            return self.harmless.push((arg, option));
+        }
+        self.needs.push((arg, needed.args));
+        self.needs_one_of.extend(needed.groups.into_iter().map(|group| (arg, group)));
+        self.needs_one_of.dedup();
+    }
 }

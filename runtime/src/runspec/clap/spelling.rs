@@ -1,6 +1,6 @@
 //! Writes the args of one command as clap wants them.
 
-use clap::{Arg, Command};
+use clap::{Arg, ArgAction, Command};
 
 use super::{describe, facts};
 
@@ -19,29 +19,44 @@ impl<'a> Given<'a> {
         Some(Self { arg, values, by_short: false })
     }
 
-    /// Each value as many times as one use of the arg needs.
-    pub(super) fn typed(&self) -> impl Iterator<Item = &String> {
-        let times = facts::value_count(self.arg).0.max(1);
-        self.values.iter().flat_map(move |value| std::iter::repeat_n(value, times))
+    /// The values of each use of the arg, made up or cut to the count that one use takes.
+    fn uses(&self) -> Vec<Vec<String>> {
+        let (fewest, most) = facts::value_count(self.arg);
+        let repeats = most <= 1
+            || (matches!(self.arg.get_action(), ArgAction::Append) && !self.arg.is_positional());
+        let uses = self.values.chunks(if repeats { 1 } else { usize::MAX });
+        let fit = |values: &[String]| {
+            values.iter().cycle().take(values.len().clamp(fewest, most.max(1))).cloned().collect()
+        };
+        uses.map(fit).collect()
     }
 
-    fn write_named(&self, tokens: &mut Vec<String>) {
+    /// Every value as it is typed.
+    pub(super) fn typed(&self) -> Vec<String> {
+        self.uses().concat()
+    }
+
+    /// A use that would take the next token as one more value goes to `greedy`.
+    fn write_named(&self, tokens: &mut Vec<String>, greedy: &mut Vec<String>) -> Option<()> {
         let short = facts::short(self.arg).filter(|_| self.by_short);
         let name = short.unwrap_or_else(|| facts::spelling(self.arg));
         if self.values.is_empty() {
             tokens.push(name.clone());
         }
-        for value in &self.values {
-            match facts::value_count(self.arg).0 {
-                // With `=`, an arg whose count of values is open takes no token that follows.
-                0 | 1 => tokens.push(format!("{name}={value}")),
-                times => {
-                    tokens.push(name.clone());
-                    tokens.extend(std::iter::repeat_n(value.clone(), times));
-                    tokens.extend(self.arg.get_value_terminator().map(ToString::to_string));
-                }
+        for values in self.uses() {
+            if let [value] = &values[..] {
+                tokens.push(format!("{name}={value}"));
+                continue;
             }
+            if self.looks_like_a_flag() || self.arg.is_require_equals_set() {
+                return None;
+            }
+            let is_full = values.len() == facts::value_count(self.arg).1;
+            let tokens = if is_full { &mut *tokens } else { &mut *greedy };
+            tokens.push(name.clone());
+            tokens.extend(values);
         }
+        Some(())
     }
 
     fn looks_like_a_flag(&self) -> bool {
@@ -63,8 +78,7 @@ pub(super) fn tokens(
 ) -> Option<Vec<String>> {
     let (mut tokens, mut greedy) = (Vec::new(), Vec::new());
     for named in given.iter().filter(|it| !it.arg.is_positional()) {
-        let (fewest, most) = facts::value_count(named.arg);
-        named.write_named(if fewest > 1 && most > fewest { &mut greedy } else { &mut tokens });
+        named.write_named(&mut tokens, &mut greedy)?;
     }
     let (flag, word) = match extra {
         Some(flag) if flag.starts_with('-') => (Some(flag), None),
@@ -84,13 +98,16 @@ pub(super) fn tokens(
             tokens.push("--".to_owned());
             is_escaped = true;
         }
-        tokens.extend(positional.typed().cloned());
+        tokens.extend(positional.typed());
     }
     tokens.extend(word.map(str::to_owned));
+    if !greedy.is_empty() && (is_escaped || !is_last) {
+        return None;
+    }
     tokens.append(&mut greedy);
     if let Some(rest) = given.iter().find(|it| it.arg.is_last_set()) {
         is_last.then(|| tokens.push("--".to_owned()))?;
-        tokens.extend(rest.typed().cloned());
+        tokens.extend(rest.typed());
     }
     Some(tokens)
 }

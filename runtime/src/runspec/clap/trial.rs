@@ -4,33 +4,35 @@ use clap::ArgMatches;
 use clap::error::ErrorKind as Clap;
 use clap::parser::ValueSource;
 use specmill_formats::runspec::smoke::{Expect, Invocation, Setting, Trial, Way};
-use specmill_formats::runspec::{Arg, ErrorKind, Kind, marks};
+use specmill_formats::runspec::{Arg, Breach, ErrorKind, Kind, marks};
 
 use super::counterpart::Pair;
 use super::spelling::{self, Given};
-use super::{Parser, facts};
+use super::{Parser, facts, unspoken};
 use crate::Failure;
 
 pub(super) fn run(parser: &Parser, pair: &Pair<'_>, trial: &Trial) -> Result<(), Failure> {
     if !applies(pair, trial) {
         return Ok(());
     }
-    let levels = given(pair, trial)?;
-    let mut argv = Vec::new();
-    for (level, given) in levels.iter().enumerate() {
-        let is_last = level == pair.depth();
-        let extra = trial.extra.filter(|_| is_last);
-        let Some(mut tokens) = spelling::tokens(pair.levels[level], given, extra, is_last) else {
-            return Ok(());
+    let mut levels = given(pair, trial)?;
+    let (argv, verdict) = loop {
+        let Some(argv) = argv(pair, trial, &levels) else { return Ok(()) };
+        let verdict = match (&trial.expect, parser.parse(&argv)) {
+            (Expect::Accepted, Ok(matches)) => has_values(pair, trial, &levels, &matches),
+            (_, Ok(_)) => Err("it was accepted".to_owned()),
+            (_, Err(error)) if is_expected(pair, trial, &error) => Ok(()),
+            (_, Err(error)) => {
+                let message = facts::message(&error);
+                if error.kind() == Clap::MissingRequiredArgument
+                    && unspoken::supply(pair, trial, &mut levels, &message)
+                {
+                    continue;
+                }
+                Err(message)
+            }
         };
-        argv.append(&mut tokens);
-        argv.extend(pair.command.path.get(level).cloned());
-    }
-    let verdict = match (&trial.expect, parser.parse(&argv)) {
-        (Expect::Accepted, Ok(matches)) => has_values(pair, trial, &levels, &matches),
-        (_, Ok(_)) => Err("it was accepted".to_owned()),
-        (_, Err(error)) if is_expected(pair, trial, &error) => Ok(()),
-        (_, Err(error)) => Err(facts::message(&error)),
+        break (argv, verdict);
     };
     verdict.map_err(|actual| {
         let invocation = Invocation { argv, variables: Vec::new() };
@@ -46,6 +48,22 @@ pub(super) fn run(parser: &Parser, pair: &Pair<'_>, trial: &Trial) -> Result<(),
             _ => failure,
         }
     })
+}
+
+/// `None` if clap's syntax has no way to write the invocation.
+fn argv(pair: &Pair<'_>, trial: &Trial, levels: &[Vec<Given<'_>>]) -> Option<Vec<String>> {
+    let mut argv = Vec::new();
+    for (level, given) in levels.iter().enumerate() {
+        let is_last = level == pair.depth();
+        argv.extend(spelling::tokens(
+            pair.levels[level],
+            given,
+            trial.extra.filter(|_| is_last),
+            is_last,
+        )?);
+        argv.extend(pair.command.path.get(level).cloned());
+    }
+    Some(argv)
 }
 
 fn subject<'a>(pair: &Pair<'a>, trial: &Trial) -> Option<&'a Arg> {
@@ -73,12 +91,9 @@ fn applies(pair: &Pair<'_>, trial: &Trial) -> bool {
         Expect::Refused(ErrorKind::BadValue(_), _) => {
             !subject.is_some_and(|arg| marks::has(&arg.marks, marks::CHECKED_LATER))
         }
-        Expect::Refused(ErrorKind::MissingRequired, names) => {
-            !located(pair, names.iter()).is_empty()
-                || !names
-                    .iter()
-                    .filter_map(|name| pair.command.index_of(name))
-                    .all(|index| bypasses_clap(pair, &pair.command.args[index]))
+        // Clap tells only what the last command lacks. Each arg has a trial of its own too.
+        Expect::Refused(ErrorKind::MissingRequired, names) if subject.is_none() => {
+            located(pair, names.iter()).iter().any(|arg| arg.0 == pair.depth())
         }
         Expect::Refused(..) => match trial.extra {
             Some(flag) if flag.starts_with('-') => {
@@ -121,9 +136,7 @@ fn given<'a>(pair: &Pair<'a>, trial: &Trial) -> Result<Vec<Vec<Given<'a>>>, Fail
             levels[level].push(Given { arg: theirs, values, by_short: setting.way == Way::Short });
         }
     }
-    if !matches!(trial.expect, Expect::Help) {
-        add_unspoken(pair, &mut levels);
-    }
+
     if let Some((level, theirs)) = subject(pair, trial).and_then(|arg| pair.locate(arg)) {
         if trial.subject.and_then(|index| trial.setting(index)).is_none() {
             // A positional that is left out would be filled by the next.
@@ -134,34 +147,6 @@ fn given<'a>(pair: &Pair<'a>, trial: &Trial) -> Result<Vec<Vec<Given<'a>>>, Fail
         }
     }
     Ok(levels)
-}
-
-/// Adds what clap requires and the spec is known not to: a `rest`, an arg that it leaves out, or
-/// one that a deeper arg of the same name replaces.
-fn add_unspoken<'a>(pair: &Pair<'a>, levels: &mut [Vec<Given<'a>>]) {
-    let path: Vec<&str> = pair.command.path.iter().map(String::as_str).collect();
-    for (level, given) in levels.iter_mut().enumerate() {
-        let holder = pair.levels[level];
-        let Ok(ours) = pair.runnable.command(&path[..level]) else { continue };
-        if level < pair.depth() && holder.is_subcommand_negates_reqs_set() {
-            continue;
-        }
-        for theirs in holder.get_arguments().filter(|it| it.is_required_set()) {
-            let arg = ours.args.iter().find(|arg| pair.find(holder, level, arg) == Some(theirs));
-            let is_unspoken = match arg {
-                None => marks::remarks(&ours.marks, marks::ALSO)
-                    .contains(&facts::spelling(theirs).as_str()),
-                Some(arg) => {
-                    let in_force =
-                        pair.command.index_of(&arg.name).map(|it| &pair.command.args[it]);
-                    arg.kind == Kind::Rest || in_force.is_some_and(|it| it.depth > level)
-                }
-            };
-            if is_unspoken && !given.iter().any(|it| it.arg == theirs) {
-                given.extend(Given::sample(theirs));
-            }
-        }
-    }
 }
 
 /// Whether each command and value arrived where it was meant to.
@@ -182,7 +167,7 @@ fn has_values(
             let raw = matches.get_raw(id).into_iter().flatten();
             let actual: Vec<_> = raw.map(|value| value.to_string_lossy()).collect();
             let expected: Vec<String> =
-                given.typed().flat_map(|it| facts::pieces(given.arg, it)).collect();
+                given.typed().iter().flat_map(|it| facts::pieces(given.arg, it)).collect();
             let is_unsplit = subject == Some((level, given.arg))
                 && joined.is_some_and(|it| actual.len() < it.texts.len());
             if !given.values.is_empty() && (actual != expected || is_unsplit) {
@@ -239,7 +224,7 @@ fn is_expected(pair: &Pair<'_>, trial: &Trial, error: &clap::Error) -> bool {
                 pair.command.index_of(name).is_some_and(|it| trial.setting(it).is_some())
             };
             let reason = match pair.command.groups[index].breach(&is_given) {
-                Some(specmill_formats::runspec::Breach::Conflict(..)) => Clap::ArgumentConflict,
+                Some(Breach::Conflict(..)) => Clap::ArgumentConflict,
                 _ if wants_an_argument => return true,
                 _ => Clap::MissingRequiredArgument,
             };

@@ -48,10 +48,11 @@ pub(super) fn line(
     keys.extend(arg.get_env().map(|name| format!("env = {}", string(&name.to_string_lossy()))));
     keys.extend(arg.get_help().map(|help| format!("description = {}", string(&help.to_string()))));
 
+    for (_, group) in relations.needs_one_of.iter().filter(|entry| entry.0 == arg) {
+        notes.push(note(marks::NEEDS_ONE_OF, group));
+    }
     if let Some((_, value)) = relations.harmless.iter().find(|entry| entry.0 == arg) {
         notes.extend(["needs-others: for some values".to_owned(), note(marks::SAMPLE, value)]);
-    } else if relations.unsayable.contains(&arg) {
-        notes.push(note(marks::UNTRIED, "it needs any one of a group"));
     } else if values.is_choosy {
         notes.push("own-parser".to_owned());
         notes.push(

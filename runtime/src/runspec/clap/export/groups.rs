@@ -5,7 +5,7 @@ use std::fmt::Write;
 use clap::{Arg, Command};
 use specmill_formats::runspec::write::{key, string};
 
-use super::{Scope, list};
+use super::{Scope, WrittenGroup, list};
 use crate::runspec::clap::facts;
 use crate::runspec::clap::relations::Relations;
 
@@ -31,41 +31,48 @@ pub(super) fn lines(
     exclusive.retain(|set| set.iter().any(|arg| own.contains(arg)));
 
     let mut groups = Vec::new();
+    let mut add = |rule: &str, members: Vec<String>| {
+        groups.push((
+            members.join("-or-"),
+            format!("{rule} = true, args = {}", list(&members)),
+            members,
+        ));
+    };
     let is_same = |left: &[&Arg], right: &[&Arg]| {
         left.len() == right.len() && left.iter().all(|it| right.contains(it))
     };
-    for set in &relations.alternatives {
-        let rule = if exclusive.iter().any(|it| is_same(it, set)) {
-            "exactly-one"
-        } else {
-            "at-least-one"
-        };
+    for set in relations.alternatives.iter().filter(|set| names(set).len() == set.len()) {
+        add(
+            if exclusive.iter().any(|it| is_same(it, set)) {
+                "exactly-one"
+            } else {
+                "at-least-one"
+            },
+            names(set),
+        );
         exclusive.retain(|it| !is_same(it, set));
-        let members = names(set);
-        if !members.is_empty() {
-            groups
-                .push((members.join("-or-"), format!("{rule} = true, args = {}", list(&members))));
-        }
     }
     for members in exclusive.iter().map(|set| names(set)).filter(|members| members.len() > 1) {
-        groups.push((members.join("-or-"), format!("exclusive = true, args = {}", list(&members))));
+        add("exclusive", members);
     }
     for (arg, needed) in &relations.needs {
         if let (Some(name), needed @ [_, ..]) = (scope.name_of(arg), &names(needed)[..]) {
-            groups.push((
-                format!("{name}-needs"),
-                format!("if = {}, requires = {}", string(name), list(needed)),
-            ));
+            let rule = format!("if = {}, requires = {}", string(name), list(needed));
+            groups.push((format!("{name}-needs"), rule, [needed, &[name.to_owned()]].concat()));
         }
     }
 
     let mut lines = String::new();
-    for (mut name, rule) in groups {
-        while scope.groups.iter().any(|group| group.0 == name) {
+    for (mut name, rule, members) in groups {
+        while scope.groups.iter().any(|group| group.name == name) {
             name.push_str("-too");
         }
         let _ = writeln!(lines, "{} = {{ {rule} }}", key(&name));
-        scope.groups.push((name, command.is_subcommand_negates_reqs_set()));
+        scope.groups.push(WrittenGroup {
+            name,
+            members,
+            stays_here: command.is_subcommand_negates_reqs_set(),
+        });
     }
     lines
 }

@@ -49,12 +49,19 @@ struct Written<'a> {
     stays_here: bool,
 }
 
+#[derive(Clone)]
+struct WrittenGroup {
+    name: String,
+    /// The args that it names; none once it has been replaced.
+    members: Vec<String>,
+    stays_here: bool,
+}
+
 /// What is in force at a command.
 #[derive(Clone, Default)]
 struct Scope<'a> {
     args: Vec<Written<'a>>,
-    /// The name of each group, and whether it stays at its command.
-    groups: Vec<(String, bool)>,
+    groups: Vec<WrittenGroup>,
     positions: usize,
 }
 
@@ -154,10 +161,13 @@ fn write_command<'a>(
 
 /// Lines that replace the parent's args and groups which do not hold here with ones that do nothing.
 fn leave_behind(scope: &mut Scope<'_>, own: &[&Arg]) -> (String, String) {
-    let (mut args, mut groups) = (String::new(), String::new());
+    let (mut args, mut groups, mut gone) = (String::new(), String::new(), Vec::new());
     for written in &mut scope.args {
         let is_replaced = own.iter().any(|arg| arg.get_long() == Some(&written.name));
         written.is_own = false;
+        if is_replaced || written.stays_here {
+            gone.push(written.name.clone());
+        }
         if std::mem::take(&mut written.stays_here) && !is_replaced {
             written.short = None;
             let absent = list(&[marks::ABSENT]);
@@ -168,9 +178,10 @@ fn leave_behind(scope: &mut Scope<'_>, own: &[&Arg]) -> (String, String) {
             );
         }
     }
-    for (name, stays_here) in &mut scope.groups {
-        if std::mem::take(stays_here) {
-            let _ = writeln!(groups, "{} = {{}}", key(name));
+    for group in &mut scope.groups {
+        if group.members.iter().any(|name| group.stays_here || gone.contains(name)) {
+            group.members.clear();
+            let _ = writeln!(groups, "{} = {{}}", key(&group.name));
         }
     }
     (args, groups)
