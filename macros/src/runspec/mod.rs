@@ -1,5 +1,6 @@
 //! `#[runspec_smoke]`: a test for each check of each command.
 
+mod scope;
 mod subjects;
 mod values;
 
@@ -14,7 +15,8 @@ use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::test_tree::{Test, TestTree};
 use crate::value::Value;
-use crate::{code, package};
+use crate::{code, names, package};
+use scope::Beside;
 use subjects::Subjects;
 
 const OPTIONS: &[&str] =
@@ -25,11 +27,11 @@ const MOST_TESTS: usize = 100_000;
 
 pub(crate) fn expand(attribute: TokenStream, item: TokenStream) -> TokenStream {
     let mut module: Vec<TokenTree> = item.clone().into_iter().collect();
-    let body = match &module[..] {
-        [.., TokenTree::Ident(keyword), _, TokenTree::Group(body)]
+    let (mut beside, body) = match &module[..] {
+        [.., TokenTree::Ident(keyword), name, TokenTree::Group(body)]
             if keyword.to_string() == "mod" && body.delimiter() == Delimiter::Brace =>
         {
-            body.clone()
+            (Beside::new(name), body.clone())
         }
         _ => {
             let message = "`#[runspec_smoke]` goes on a module with a body, as `mod smoke {}`";
@@ -38,20 +40,31 @@ pub(crate) fn expand(attribute: TokenStream, item: TokenStream) -> TokenStream {
         }
     };
     let options = Value::split(attribute).and_then(|entries| Options::parse(&entries, OPTIONS));
-    let specmill = options.as_ref().map_or_else(|_| code::parse("::specmill"), Options::crate_path);
-    let added = options.and_then(|options| items(&options, &specmill)).unwrap_or_else(|error| {
+    let specmill = match options.as_ref().ok().and_then(|options| options.get("crate")) {
+        Some(path) => beside.add("crate", "use $1 as $0;", &[path.tokens()]),
+        None => code::parse("::specmill"),
+    };
+    let filled = options.and_then(|options| fill(&options, &specmill, body.stream(), &mut beside));
+    let filled = filled.unwrap_or_else(|error| {
         // The module's own tests call this, and should add no errors of their own.
         let stand_in = "#[allow(dead_code)] fn harness() -> $0::runspec::ParseHarness { ::core::unreachable!() }";
-        TokenStream::from_iter([error.into_tokens(), code::fill(stand_in, &[specmill])])
+        let stand_in = code::fill(stand_in, &[specmill]);
+        TokenStream::from_iter([body.stream(), error.into_tokens(), stand_in])
     });
-    let mut filled = Group::new(Delimiter::Brace, TokenStream::from_iter([body.stream(), added]));
+    let mut filled = Group::new(Delimiter::Brace, filled);
     filled.set_span(body.span());
     module.pop();
     module.push(filled.into());
-    module.into_iter().collect()
+    module.into_iter().chain(beside.items).collect()
 }
 
-fn items(options: &Options, specmill: &TokenStream) -> Result<TokenStream> {
+/// The module's own items, and then ours.
+fn fill(
+    options: &Options,
+    specmill: &TokenStream,
+    body: TokenStream,
+    beside: &mut Beside,
+) -> Result<TokenStream> {
     let Some(path) = options.get("spec") else {
         let message = "name the spec: write `spec = \"runspec.toml\"`";
         return Err(Error::new(Span::call_site(), message.to_owned()));
@@ -61,7 +74,7 @@ fn items(options: &Options, specmill: &TokenStream) -> Result<TokenStream> {
         Spec::parse(package::read(path)?, Includes::Folder(&package::root())).map_err(in_spec)?;
     let (chosen, runnables) = runnables(options, &spec, path.span())?;
     let presets = values::read(options.get("values"), &runnables)?;
-    let subjects = Subjects::read(options, &runnables, specmill)?;
+    let subjects = Subjects::read(options, &runnables)?;
 
     let mut text = String::new();
     for source in spec.sources() {
@@ -95,9 +108,21 @@ fn items(options: &Options, specmill: &TokenStream) -> Result<TokenStream> {
         tests.commands.len(),
         tests.commands.join(",")
     );
-    let mut items = code::fill(&text, &[specmill.clone(), subjects.code]);
+    let wrapper = options.module_name()?;
+    let generated = match &wrapper {
+        Some(name) => vec![name.to_string()],
+        None => names::distinct(&runnables.iter().map(|it| it.name.as_str()).collect::<Vec<_>>()),
+    };
+    let mut items = beside.unhide(body, &generated);
+    let give_subjects = if subjects.code.is_empty() {
+        code::parse("|_| {}")
+    } else {
+        let function = "fn $0(specmill_subjects: &mut $1::__private::runspec::Subjects) { $2 }";
+        beside.add("subjects", function, &[options.crate_path(), subjects.code])
+    };
+    items.extend(code::fill(&text, &[specmill.clone(), give_subjects]));
     let tests = tests.tree.into_tokens();
-    items.extend(match options.module_name()? {
+    items.extend(match wrapper {
         Some(name) => {
             let template = "mod $0 { #[allow(unused_imports)] use super::SPECMILL_COMMANDS; $1 }";
             code::fill(template, &[TokenTree::from(name).into(), tests])

@@ -11,7 +11,7 @@ use crate::value::Value;
 use crate::{code, package};
 
 pub(super) struct Subjects {
-    /// A closure that gives them to the suite.
+    /// Statements that give them to `specmill_subjects`, for a function beside the module.
     pub(super) code: TokenStream,
     pub(super) against: Against,
     /// The paths of the commands that may really run.
@@ -22,8 +22,8 @@ impl Subjects {
     pub(super) fn read(
         options: &Options,
         runnables: &[Runnable],
-        specmill: &TokenStream,
     ) -> Result<Self> {
+        let specmill = &options.crate_path();
         options.at_most_one(&["bin", "program"])?;
         let clap = options.get("clap");
         let given = clap.or(options.get("bin")).or(options.get("program"));
@@ -60,11 +60,7 @@ impl Subjects {
                 &[program],
             ));
         }
-        // The options are written outside the module, so they may use the names there too.
-        let closure = "|specmill_subjects| { #[allow(unused_imports, clippy::wildcard_imports)] use super::*; $0 }";
-        let code =
-            if steps.is_empty() { code::parse("|_| {}") } else { code::fill(closure, &[steps]) };
-        Ok(Self { code, against, executed })
+        Ok(Self { code: steps, against, executed })
     }
 
     pub(super) fn executes(&self, command: &Command) -> bool {

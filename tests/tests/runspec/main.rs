@@ -6,6 +6,7 @@ mod clap_export;
 mod executable;
 mod harness;
 mod real_main;
+mod scope;
 mod secrets;
 mod smoke;
 mod specs;

@@ -21,7 +21,7 @@ mod odd {
 
 use specmill as renamed;
 
-#[runspec_smoke(spec = "tests/runspec/fixtures/odd.toml", crate = super::renamed, name = all,
+#[runspec_smoke(spec = "tests/runspec/fixtures/odd.toml", crate = renamed, name = all,
                 values(key = "specmillabcd", match.größe = -1.5, r#type = ["-x", "y"]))]
 mod given {
     #[test]
