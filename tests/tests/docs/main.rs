@@ -17,10 +17,28 @@ fn files_in(folder: &Path, extension: &str, files: &mut Vec<PathBuf>) {
     }
 }
 
+fn pages_in(folder: &str) -> Vec<(PathBuf, String)> {
+    let mut pages = Vec::new();
+    files_in(&checkout().join(folder), "md", &mut pages);
+    pages.into_iter().map(with_text).collect()
+}
+
+fn with_text(page: PathBuf) -> (PathBuf, String) {
+    let text = fs::read_to_string(&page).unwrap();
+    (page, text)
+}
+
 fn pages() -> Vec<(PathBuf, String)> {
-    let mut pages = vec![checkout().join("README.md")];
-    files_in(&checkout().join("docs"), "md", &mut pages);
-    pages.into_iter().map(|page| (page.clone(), fs::read_to_string(page).unwrap())).collect()
+    let mut pages = pages_in("docs");
+    pages.extend(["README.md", "CHANGELOG.md"].map(|name| with_text(checkout().join(name))));
+    pages
+}
+
+/// The pages of rustdoc, with the examples that are not doctests marked as the manual's are.
+fn rustdoc_pages() -> impl Iterator<Item = (PathBuf, String)> {
+    pages_in("runtime/src")
+        .into_iter()
+        .map(|(page, text)| (page, text.replace("```ignore", "```rust")))
 }
 
 /// Without whitespace, or the commas that rustfmt adds when it breaks a line.
@@ -51,7 +69,7 @@ fn every_example_is_compiled() {
     let sources: Vec<String> =
         files.iter().map(|file| squeezed(&fs::read_to_string(file).unwrap())).collect();
     let mut report = String::new();
-    for (page, text) in pages() {
+    for (page, text) in pages().into_iter().chain(rustdoc_pages()) {
         for code in strays(&text, &sources) {
             report += &format!("\n{} has code that is in no test:\n{code}\n", page.display());
         }
