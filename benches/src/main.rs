@@ -2,7 +2,9 @@
 
 mod build;
 mod conformance;
+mod effects;
 mod engine;
+mod envelope;
 mod everyday;
 mod frame;
 
@@ -16,7 +18,9 @@ const GROUPS: &[Group] = &[
     ("build", build::run),
     ("conformance", conformance::run),
     ("conformance-builds", conformance::run_builds),
+    ("effects", effects::run),
     ("engine", engine::run),
+    ("envelope", envelope::run),
     ("everyday", everyday::run),
 ];
 

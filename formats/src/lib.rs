@@ -32,5 +32,3 @@ pub mod report;
 pub mod effects;
 #[cfg(feature = "envelope")]
 pub mod envelope;
-#[cfg(any(feature = "effects", feature = "envelope"))]
-mod json_tape;

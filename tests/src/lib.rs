@@ -1,6 +1,7 @@
 //! What the tests of this package share.
 
 pub mod greeter;
+pub mod weather;
 pub mod sums;
 pub mod transcript;
 

@@ -6,7 +6,7 @@ use serde_core::Serialize;
 use serde_json::{Map, Number, Value};
 use sha2::{Digest, Sha256};
 
-use crate::json_tape::Tape;
+use crate::json::tape::Tape;
 
 /// How deep an input, output or result may nest.
 pub const MAX_LEVELS: usize = 120;
@@ -47,7 +47,7 @@ pub fn hash(bytes: &[u8]) -> String {
 pub fn parse(text: &str) -> Result<Value, String> {
     match Tape::parse(text, MAX_LEVELS) {
         Ok(tape) => Ok(tape.root().to_value()),
-        Err(malformed) => Err(malformed.cause.to_owned()),
+        Err(malformed) => Err(malformed.cause),
     }
 }
 

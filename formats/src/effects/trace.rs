@@ -9,7 +9,8 @@ use serde_json::Value;
 use super::blobs::{Reference, TraceFiles};
 use super::canonical::{self, MAX_LINE_LEVELS};
 use super::error::{EffectError, Reply};
-use crate::json_tape::{ENDS_EARLY, Json, Tape, Type};
+use crate::json::tape::{Tape, Type};
+use crate::json::view::View;
 use crate::source::{Place, Source, SpecError};
 
 /// The header's `host` in the traces that we write.
@@ -257,14 +258,12 @@ impl Line<'_> {
 
     fn tape(&self) -> Result<Tape<'_>, SpecError> {
         let tape = Tape::parse(self.text, MAX_LINE_LEVELS).map_err(|malformed| {
-            let message = match malformed.cause {
-                ENDS_EARLY if matches!(self.text, "{" | "[") => {
+            let message = match malformed.ends_early {
+                true if matches!(self.text, "{" | "[") => {
                     "the trace was reformatted: each record must be on one line".to_owned()
                 }
-                ENDS_EARLY => {
-                    "this record is cut short, or was broken over several lines".to_owned()
-                }
-                cause => format!("this line is not a JSON record: {cause}"),
+                true => "this record is cut short, or was broken over several lines".to_owned(),
+                false => format!("this line is not a JSON record: {}", malformed.cause),
             };
             self.error(malformed.offset, &message)
         })?;
@@ -315,7 +314,7 @@ impl Line<'_> {
                 _ => {}
             }
         }
-        let string = |member: &str, value: Option<Json>| match value.and_then(Json::string) {
+        let string = |member: &str, value: Option<View>| match value.and_then(View::string) {
             Some(text) => Ok(text.into_owned()),
             None => Err(self.error(0, &format!("this record needs the string `{member}`"))),
         };
@@ -337,7 +336,7 @@ impl Line<'_> {
             seq,
             name,
             key: if has_key { string("key", key)? } else { String::new() },
-            ok: ok.and_then(Json::boolean).unwrap_or(error.is_none()),
+            ok: ok.and_then(View::boolean).unwrap_or(error.is_none()),
             hosted,
             text: self.start..self.start + self.text.len(),
             failed: error.is_some(),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::error::{Error, ErrorKind as Kind};
 use super::members::{Member, Unknown};
 use super::{frame, text};
-use crate::json_tape::Type;
+use crate::json::tape::Type;
 
 const MAX_DETAILS: usize = 32;
 const MAX_DATA_BYTES: usize = 65_536;

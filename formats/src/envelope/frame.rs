@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::error::{Error, ErrorKind as Kind};
 use super::members::path_to;
-use crate::json_tape::{Json, Malformed, TOO_DEEP, Tape, Type};
+use crate::json::tape::{Malformed, Tape, Type};
+use crate::json::view::View;
 use crate::visible;
 
 /// The largest envelope, in bytes, with its LF.
@@ -97,7 +98,9 @@ fn name_the_fault(text: &str, malformed: &Malformed) -> Error {
                 return whole(Kind::MultipleJsonValues, &message);
             }
             b'{' | b'[' if level == MAX_LEVELS => {
-                let message = format!("{TOO_DEEP} at byte {offset}: the limit is {MAX_LEVELS}");
+                let message = format!(
+                    "at byte {offset}, the JSON nests past the limit of {MAX_LEVELS} levels"
+                );
                 return whole(Kind::JsonDepthLimit, &message);
             }
             b'{' | b'[' => level += 1,
@@ -123,7 +126,7 @@ fn outside_strings(text: &str) -> impl Iterator<Item = (usize, u8)> {
 }
 
 /// The size of a value without the white space between its tokens, and its levels of nesting.
-pub(super) fn measure(json: Json) -> (usize, usize) {
+pub(super) fn measure(json: View) -> (usize, usize) {
     if !json.is(Type::Object) && !json.is(Type::Array) {
         return (json.range().len(), 0);
     }
@@ -138,7 +141,7 @@ pub(super) fn measure(json: Json) -> (usize, usize) {
 
 /// The value of the first member whose name came before in its object. `names` is a stack that
 /// all the objects share.
-fn repeated_member<'a>(json: Json<'a>, names: &mut Vec<Cow<'a, str>>) -> Option<Json<'a>> {
+fn repeated_member<'a>(json: View<'a>, names: &mut Vec<Cow<'a, str>>) -> Option<View<'a>> {
     /// Up to this many names, comparing with each is quicker than hashing.
     const FEW: usize = 16;
     if json.is(Type::Array) {

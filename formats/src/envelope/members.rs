@@ -5,15 +5,16 @@ use std::fmt::Write;
 
 use super::error::{Error, ErrorKind as Kind};
 use super::text;
-use crate::json_tape::{Json, Type};
+use crate::json::tape::Type;
+use crate::json::view::View;
 use crate::suggest;
 
 /// The path of the innermost value that covers a byte offset. It is worked out only for an error,
 /// so valid envelopes pay nothing for it.
-pub(super) fn path_to(root: Json, offset: usize) -> String {
+pub(super) fn path_to(root: View, offset: usize) -> String {
     let (mut path, mut json) = (String::new(), root);
     loop {
-        let covers = |value: &Json| value.range().contains(&offset);
+        let covers = |value: &View| value.range().contains(&offset);
         if let Some((name, value)) = json.members().find(|(_, value)| covers(value)) {
             push_name(&mut path, &name);
             json = value;
@@ -41,16 +42,16 @@ fn push_name(path: &mut String, name: &str) {
 /// A value that knows where it is in the envelope.
 #[derive(Clone, Copy)]
 pub(super) struct Member<'a> {
-    root: Json<'a>,
-    pub(super) json: Json<'a>,
+    root: View<'a>,
+    pub(super) json: View<'a>,
 }
 
 impl<'a> Member<'a> {
-    pub(super) fn root(root: Json<'a>) -> Self {
+    pub(super) fn root(root: View<'a>) -> Self {
         Self { root, json: root }
     }
 
-    pub(super) fn child(self, json: Json<'a>) -> Self {
+    pub(super) fn child(self, json: View<'a>) -> Self {
         Self { root: self.root, json }
     }
 
@@ -133,7 +134,7 @@ impl<'a> Member<'a> {
 pub(super) struct Slot<'a> {
     owner: Member<'a>,
     name: &'static str,
-    json: Option<Json<'a>>,
+    json: Option<View<'a>>,
 }
 
 impl<'a> Slot<'a> {

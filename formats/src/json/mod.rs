@@ -5,6 +5,9 @@
 mod decimal;
 mod difference;
 mod parse;
+pub(crate) mod tape;
+#[cfg(any(feature = "effects", feature = "envelope"))]
+pub(crate) mod view;
 
 use std::fmt::{self, Write};
 

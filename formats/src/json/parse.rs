@@ -1,18 +1,13 @@
-//! Reads strict JSON, keeping offsets.
+//! Builds the tree of a JSON text, keeping offsets.
 
 use std::collections::HashMap;
 
+use super::tape::{Node, Tape, Type};
 use super::{Json, Kind, Member};
 use crate::source::{Source, SpecError};
 
 /// How deep arrays and objects may nest.
 pub const MAX_DEPTH: usize = 256;
-
-/// How many values a text may hold. In memory, each takes many times the bytes of its text.
-const MAX_VALUES: usize = 16_000_000;
-
-/// The offset of a fault, and its cause.
-type Fault = (usize, String);
 
 impl Json {
     /// Reads a whole source. A key that an object has twice is an error.
@@ -20,181 +15,49 @@ impl Json {
         Self::parse_text(source.text()).map_err(|(offset, cause)| source.error(offset, cause))
     }
 
-    /// Reads a text, or gives the offset of the first fault and its cause.
+    /// Reads a text, or gives the offset of a fault and its cause.
     pub fn parse_text(text: &str) -> Result<Self, (usize, String)> {
-        let mut reader = Reader { text, bytes: text.as_bytes(), at: 0, values: 0 };
-        let value = reader.value(0)?;
-        reader.skip_blanks();
-        if reader.at < text.len() { Err(reader.expected("the end of the JSON")) } else { Ok(value) }
+        let tape = Tape::parse(text, MAX_DEPTH).map_err(|fault| (fault.offset, fault.cause))?;
+        let mut twice = None;
+        let json = build(text, &tape.nodes, 0, &mut twice);
+        twice.map_or(Ok(json), Err)
     }
 }
 
-/// Loops here index bytes by hand, since macros and tests run this code unoptimised.
-struct Reader<'a> {
-    text: &'a str,
-    bytes: &'a [u8],
-    at: usize,
-    values: usize,
-}
-
-impl Reader<'_> {
-    fn value(&mut self, depth: usize) -> Result<Json, Fault> {
-        let first = self.skip_blanks();
-        let start = self.at;
-        self.values += 1;
-        let kind = match first {
-            _ if self.values > MAX_VALUES => {
-                return Err((
-                    start,
-                    format!("the JSON has more than the limit of {MAX_VALUES} values"),
-                ));
+/// The value of a node. The first key that is given twice is left in `twice`.
+fn build(text: &str, nodes: &[Node], index: usize, twice: &mut Option<(usize, String)>) -> Json {
+    let node = &nodes[index];
+    let mut inside = index + 1;
+    let kind = match node.of_type {
+        Type::Null => Kind::Null,
+        Type::Boolean => Kind::Bool(node.end - node.start == "true".len()),
+        Type::Number => Kind::Number(text[node.start..node.end].to_owned()),
+        Type::String => Kind::String(node.unescaped(text).into_owned()),
+        Type::Array => {
+            let mut items = Vec::new();
+            while inside < node.next {
+                items.push(build(text, nodes, inside, twice));
+                inside = nodes[inside].next;
             }
-            b'"' => Kind::String(self.string()?),
-            b'[' | b'{' if depth == MAX_DEPTH => {
-                return Err((
-                    start,
-                    format!("the JSON nests past the limit of {MAX_DEPTH} levels"),
-                ));
+            Kind::Array(items)
+        }
+        Type::Object => {
+            let mut members = Vec::new();
+            while inside < node.next {
+                let (key, start) =
+                    (nodes[inside].unescaped(text).into_owned(), nodes[inside].start);
+                members.push(Member { key, start, value: build(text, nodes, inside + 1, twice) });
+                inside = nodes[inside + 1].next;
             }
-            b'[' => self.array(depth + 1)?,
-            b'{' => self.object(depth + 1)?,
-            b'-' | b'0'..=b'9' => self.number()?,
-            _ if self.word("true") => Kind::Bool(true),
-            _ if self.word("false") => Kind::Bool(false),
-            _ if self.word("null") => Kind::Null,
-            _ => return Err(self.expected("a JSON value")),
-        };
-        Ok(Json { start, end: self.at, kind })
-    }
-
-    fn array(&mut self, depth: usize) -> Result<Kind, Fault> {
-        let mut items = Vec::new();
-        while self.another(items.is_empty(), b']')? {
-            items.push(self.value(depth)?);
-        }
-        Ok(Kind::Array(items))
-    }
-
-    fn object(&mut self, depth: usize) -> Result<Kind, Fault> {
-        let mut members = Vec::new();
-        while self.another(members.is_empty(), b'}')? {
-            let start = self.at;
-            if self.peek() != b'"' {
-                return Err(self.expected("a key in double quotes"));
+            if let Some(Member { key, start, .. }) = repeated(&members) {
+                twice.get_or_insert_with(|| {
+                    (*start, format!("the key `{key}` is given twice; remove one"))
+                });
             }
-            let key = self.string()?;
-            if self.skip_blanks() != b':' {
-                return Err(self.expected("`:`"));
-            }
-            self.at += 1;
-            members.push(Member { key, start, value: self.value(depth)? });
+            Kind::Object(members)
         }
-        match repeated(&members) {
-            Some(Member { key, start, .. }) => {
-                Err((*start, format!("the key `{key}` is given twice; remove one")))
-            }
-            None => Ok(Kind::Object(members)),
-        }
-    }
-
-    /// Steps over the opening bracket or a comma to the next entry, or else over `close`.
-    fn another(&mut self, first: bool, close: u8) -> Result<bool, Fault> {
-        self.at += usize::from(first);
-        let next = self.skip_blanks();
-        if next == close {
-            self.at += 1;
-            return Ok(false);
-        }
-        if !first {
-            if next != b',' {
-                return Err(self.expected(&format!("`,` or `{}`", char::from(close))));
-            }
-            let comma = self.at;
-            self.at += 1;
-            if self.skip_blanks() == close {
-                return Err((comma, "JSON allows no comma after the last entry; remove it".into()));
-            }
-        }
-        Ok(true)
-    }
-
-    fn string(&mut self) -> Result<String, Fault> {
-        let (bytes, start) = (self.bytes, self.at);
-        let (mut at, mut escaped) = (start + 1, false);
-        while at < bytes.len() && bytes[at] != b'"' {
-            match bytes[at] {
-                b'\\' => (at, escaped) = (at + 2, true),
-                b'\n' => break,
-                ..b' ' => return Err((at, "a control character must be escaped in JSON".into())),
-                _ => at += 1,
-            }
-        }
-        if at >= bytes.len() || bytes[at] != b'"' {
-            return Err((start, "this string does not end on its line; add `\"`".into()));
-        }
-        self.at = at + 1;
-        if !escaped {
-            return Ok(self.text[start + 1..at].to_owned());
-        }
-        serde_json::from_str(&self.text[start..=at]).map_err(|error| {
-            let cause = "this is not an escape of JSON; write a backslash as `\\\\`";
-            (start + error.column().saturating_sub(1), cause.into())
-        })
-    }
-
-    fn number(&mut self) -> Result<Kind, Fault> {
-        let start = self.at;
-        self.word("-");
-        if !self.word("0") {
-            self.digits()?;
-        }
-        if self.word(".") {
-            self.digits()?;
-        }
-        if matches!(self.peek(), b'e' | b'E') {
-            self.at += 1;
-            self.at += usize::from(matches!(self.peek(), b'+' | b'-'));
-            self.digits()?;
-        }
-        Ok(Kind::Number(self.text[start..self.at].to_owned()))
-    }
-
-    fn digits(&mut self) -> Result<(), Fault> {
-        let start = self.at;
-        while self.peek().is_ascii_digit() {
-            self.at += 1;
-        }
-        if self.at > start { Ok(()) } else { Err(self.expected("a digit")) }
-    }
-
-    fn word(&mut self, word: &str) -> bool {
-        let found = self.bytes[self.at..].starts_with(word.as_bytes());
-        self.at += if found { word.len() } else { 0 };
-        found
-    }
-
-    /// The next byte, or 0 at the end.
-    fn peek(&self) -> u8 {
-        if self.at < self.bytes.len() { self.bytes[self.at] } else { 0 }
-    }
-
-    /// Gives the first byte that is not blank.
-    fn skip_blanks(&mut self) -> u8 {
-        loop {
-            match self.peek() {
-                b' ' | b'\n' | b'\t' | b'\r' => self.at += 1,
-                byte => return byte,
-            }
-        }
-    }
-
-    fn expected(&self, what: &str) -> Fault {
-        let cause = match self.text[self.at..].chars().next() {
-            Some(found) => format!("expected {what}, found `{found}`"),
-            None => format!("expected {what}, but the text ends"),
-        };
-        (self.at, cause)
-    }
+    };
+    Json { start: node.start, end: node.end, kind }
 }
 
 /// The first member whose key an earlier one has.
@@ -247,14 +110,6 @@ mod tests {
     #[test]
     fn nesting_past_the_limit_is_refused() {
         assert!(fault(&"[".repeat(1_000_000)).ends_with("the limit of 256 levels"));
-    }
-
-    #[test]
-    fn values_past_the_limit_are_refused() {
-        let text = "[1, 2]";
-        let read = |values| Reader { text, bytes: text.as_bytes(), at: 0, values }.value(0);
-        assert!(read(MAX_VALUES - 3).is_ok());
-        assert!(read(MAX_VALUES - 2).unwrap_err().1.ends_with("the limit of 16000000 values"));
     }
 
     #[test]

@@ -73,6 +73,7 @@ pub(super) fn classify(name: &str) -> Class {
         || words.windows(2).any(|pair| matches!(pair, ["access" | "api" | "private", "key"]));
     match words[..] {
         ["max" | "min" | "num", ..] => Class::Plain,
+        [.., "secret" | "token", "id"] => Class::Doubtful,
         [.., last] if DESCRIBING.contains(&last) => Class::Plain,
         ["key" | "keys" | "tokens"] => Class::Doubtful,
         [.., last] if is_secret(last) => Class::Secret,
@@ -131,6 +132,18 @@ pub(super) fn looks_secret(value: &str) -> bool {
                 || lower.contains("secret")))
 }
 
+/// Whether a value under a doubtful name is kept: a word, a number, a path, or a sentence.
+pub(super) fn is_ordinary(value: &str) -> bool {
+    let is_mixed = |run: &str| {
+        run.len() >= 6 && run.contains(char::is_alphabetic) && run.contains(char::is_numeric)
+    };
+    let is_password = value.len() >= 6
+        && !value.contains(char::is_whitespace)
+        && (value.contains(['!', '$', '%', '^', '&', '*', '+', '=', '~'])
+            || value.split(|character: char| !character.is_ascii_alphanumeric()).any(is_mixed));
+    !is_password && !looks_secret(value)
+}
+
 /// Whether a secret is distinct enough to be searched for in other text. A password that is a
 /// short plain word would take ordinary text with it.
 pub(super) fn is_distinct(secret: &str) -> bool {
@@ -164,10 +177,12 @@ mod tests {
     #[test]
     fn keys_of_maps_do_not_look_secret() {
         for value in ["mode", "user:42", "PROJ-1234", "reports/2024/q1.csv", "user_profile_42"] {
-            assert!(!looks_secret(value), "{value}");
+            assert!(is_ordinary(value), "{value}");
         }
-        for value in ["AIzaSyD4x9", "sk-live-abc", "my-secret-value", "0f8fad5b-d9cb"] {
-            assert!(looks_secret(value), "{value}");
+        for value in
+            ["AIzaSyD4x9", "sk-live-abc", "my-secret-value", "0f8fad5b-d9cb", "hunter2", "pa$$word"]
+        {
+            assert!(!is_ordinary(value), "{value}");
         }
     }
 }

@@ -177,7 +177,7 @@ impl<'a> Walk<'a> {
     /// The mask for a value of this class, if it needs one. An empty value is no secret, and often
     /// means "none".
     pub(super) fn secret(&mut self, value: &str, class: Class) -> Option<String> {
-        let is_plain = class == Class::Doubtful && value != MASK && !names::looks_secret(value);
+        let is_plain = class == Class::Doubtful && value != MASK && names::is_ordinary(value);
         if value.is_empty() || is_plain {
             return None;
         }
