@@ -62,6 +62,7 @@ impl Expected {
         match self.form {
             Form::Bytes if self.contents == actual => Ok(()),
             Form::Bytes => Err(bytes_differ(what, &self.contents, actual)),
+            Form::Text if self.contents == actual && means_itself(actual) => Ok(()),
             Form::Text => {
                 let expected = text(&format!("what is expected of {what}"), &self.contents)?;
                 check_text(what, &expected, &text(what, actual)?, placeholders)
@@ -99,6 +100,11 @@ impl Expected {
         };
         Ok(Self { form: self.form, contents })
     }
+}
+
+/// Whether a pattern is sure to match its own text.
+fn means_itself(pattern: &[u8]) -> bool {
+    !pattern.contains(&b'[') && !pattern.contains(&b'\\') && str::from_utf8(pattern).is_ok()
 }
 
 fn check_text(

@@ -92,7 +92,7 @@ impl From<&str> for Placeholder {
 
 impl From<&Path> for Placeholder {
     fn from(path: &Path) -> Self {
-        path.to_string_lossy().into_owned().into()
+        path.to_str().map_or_else(|| path.display().to_string(), str::to_owned).into()
     }
 }
 

@@ -138,8 +138,13 @@ impl<'a> Lines<'a> {
 }
 
 pub(super) fn directive(line: &str) -> Option<(&str, &str)> {
-    let [b'@', ..] = line.as_bytes() else { return None };
-    let (word, rest) = line[1..].split_at(line.find([' ', '\t']).unwrap_or(line.len()) - 1);
+    let [b'@', bytes @ ..] = line.as_bytes() else { return None };
+    // Every test runs this in a debug build, where the searchers of `str` cost ten times as much.
+    let mut end = 0;
+    while end < bytes.len() && bytes[end] != b' ' && bytes[end] != b'\t' {
+        end += 1;
+    }
+    let (word, rest) = line.split_at(1).1.split_at(end);
     Some((word, rest.trim_ascii()))
 }
 

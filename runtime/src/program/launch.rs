@@ -25,8 +25,9 @@ impl Program {
     }
 
     fn own_folder(&self) -> PathBuf {
-        let root = settings::package_root();
-        self.folder.as_ref().map_or(root.clone(), |folder| root.join(folder))
+        let mut folder = settings::package_root();
+        folder.extend(&self.folder);
+        folder
     }
 
     pub(crate) fn launch(&self, command: &OsStr) -> Result<Launch<'_>, Failure> {
