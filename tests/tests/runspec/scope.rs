@@ -6,6 +6,8 @@ use specmill::runspec_smoke;
 
 /// Stands for a crate that is named as its runnable, and has a module named as a command.
 mod tiny {
+    use std::io::Write;
+
     pub use specmill as mill;
 
     #[derive(clap::Parser)]
@@ -19,7 +21,7 @@ mod tiny {
 
     pub fn help() -> specmill::Program {
         specmill::Program::function(|console| {
-            std::io::Write::write_all(console, b"Usage: tiny\n\nCommands:\n  start  Go\n").unwrap();
+            console.stdout().write_all(b"Usage: tiny\n\nCommands:\n  start  Go\n").unwrap();
             0
         })
     }
