@@ -1,5 +1,6 @@
 //! A runnable, its commands and their args, after includes, shared args and inference.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -90,6 +91,8 @@ pub struct Command {
     pub marks: Vec<String>,
     /// Where it is declared.
     pub at: At,
+    /// The index of each of `commands`, by name.
+    pub(super) ranks: BTreeMap<String, usize>,
     pub(super) description: String,
     pub(super) autonomy: String,
     pub(super) autonomy_reason: String,
@@ -107,7 +110,7 @@ impl Command {
 
     /// The command of this name, directly below.
     pub fn child(&self, name: &str) -> Option<&Command> {
-        self.commands.iter().find(|child| child.name() == name)
+        Some(&self.commands[*self.ranks.get(name)?])
     }
 
     /// Whether this command declares the arg itself.

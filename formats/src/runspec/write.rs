@@ -24,15 +24,18 @@ pub fn key(name: &str) -> String {
 impl Spec {
     /// A spec of one file that parses one command as the whole spec does. It has the nodes on the
     /// way to that command and the names of those below it, and no prose.
-    pub fn excerpt(&self, runnable: &str, path: &[String]) -> Result<String, SpecError> {
+    pub fn excerpt(&self, runnable: &Runnable, path: &[String]) -> Result<String, SpecError> {
         let mut text = String::new();
         if let Some(config) = &self.config {
             write_node(&mut text, "config", config);
         }
-        let (mut node, mut header) = (self.node(runnable)?, key(runnable));
+        let (mut node, mut header) = (self.node(&runnable.name)?, key(&runnable.name));
+        let mut command = &runnable.root;
         write_node(&mut text, &header, node);
         for name in path {
-            node = node.get("commands").and_then(|all| all.get(name)).expect("a command's path");
+            let rank = command.ranks[name];
+            command = &command.commands[rank];
+            node = &node.get("commands").expect("a command's path").entries()[rank];
             let _ = write!(header, ".commands.{}", key(name));
             write_node(&mut text, &header, node);
         }

@@ -191,7 +191,7 @@ impl Tests<'_> {
             self.commands.push(format!(
                 "$0::__private::runspec::SuiteCommand::new(&SPECMILL_SUITE, &{:?}, {}, {})",
                 command.path,
-                code::string(&self.spec.excerpt(&runnable.name, &command.path)?),
+                code::string(&self.spec.excerpt(runnable, &command.path)?),
                 against.runs
             ));
         }

@@ -132,6 +132,7 @@ impl<'a> Loader<'a> {
             }
         }
         for child in self.section(node, "commands")? {
+            command.ranks.insert(child.key.clone(), command.commands.len());
             let child = self.command(child, Some(&command))?;
             command.commands.push(child);
         }

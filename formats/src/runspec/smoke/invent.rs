@@ -114,11 +114,14 @@ pub(super) fn stranger(arg: &Arg) -> String {
 /// A text of a permitted length that the arg's pattern does not match.
 pub(super) fn mismatch(arg: &Arg) -> Option<String> {
     let (shortest, longest) = lengths(arg);
-    for length in [3, 1, 40, 0] {
-        for filler in ["?", "a", "1", " ", "\n"] {
-            let text = filler.repeat(length.max(shortest).min(longest));
-            if arg.read(&text) == Err(Constraint::Pattern) {
-                return Some(text);
+    // A pattern that allows nearly everything, as `[^/]*` does, needs the rarer characters.
+    for fillers in ["?a1 \n", "A/\\:;,._-@#$%&*+=<>()[]{}|^~!'\"`\té"] {
+        for length in [3, 1, 40, 0] {
+            for filler in fillers.chars() {
+                let text = filler.to_string().repeat(length.max(shortest).min(longest));
+                if arg.read(&text) == Err(Constraint::Pattern) {
+                    return Some(text);
+                }
             }
         }
     }
