@@ -30,12 +30,10 @@ pub fn run_builds(table: &mut Table) {
     harness_build(table, 10_000);
 }
 
-/// The input of a case; the first one's changes with each `edit`.
+/// The input of a case. The first one changes with each `edit`, and keeps its length, which is the
+/// edit that plain tests recompile fastest.
 fn input(index: usize, edit: usize) -> String {
-    format!(
-        "2024-01-01 open Assets:Cash:{index:06} USD{}",
-        "!".repeat(if index == 0 { edit } else { 0 })
-    )
+    format!("2024-01-0{} open Assets:Cash:{index:06} USD", if index == 0 { 1 + edit } else { 1 })
 }
 
 /// Case by case, since a child's peak memory starts from that of this process.
