@@ -13,6 +13,7 @@ mod iospec;
 mod names;
 mod options;
 mod package;
+mod paths;
 mod runspec;
 mod test_tree;
 mod value;

@@ -5,7 +5,7 @@ mod suite;
 
 use std::fmt::Write;
 
-use proc_macro::{TokenStream, TokenTree};
+use proc_macro::{Ident, TokenStream, TokenTree};
 use specmill_formats::conformance::{Catalogue, Entry, Layout, index};
 use specmill_formats::hash;
 use specmill_formats::source::SpecError;
@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::test_tree::{Test, TestTree};
 use crate::value::Value;
-use crate::{code, names, package};
+use crate::{code, names, package, paths};
 use suite::Suite;
 
 const OPTIONS: &[&str] = &[
@@ -79,6 +79,8 @@ pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
             suite.fault(error.help("add `harness = true`, which compiles nothing for a case"))
         );
     }
+    let taken = Taken::by(&options);
+    let holes = holes.map(|tokens| past_module(tokens, name.as_ref()));
     let root = root_name.to_uppercase();
     let parts: Vec<String> =
         catalogue.parts.iter().map(|part| package::contents(&part.file)).collect();
@@ -89,7 +91,7 @@ pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
         parts.join(", "),
         watches(&suite, &catalogue),
     ));
-    // A test that calls a plain function compiles a tenth faster than one that calls the method.
+    // A test that calls a plain function compiles faster than one that calls the method.
     let item = format!(
         "static {root}: $0::__private::conformance::Generated = $0::__private::conformance::Generated::new(
             ::core::module_path!(), {label}, &{root_name}::DATA, || $1, || $2);
@@ -97,7 +99,7 @@ pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
     );
     tokens.extend(code::fill(&item, &holes));
     tokens.extend(match name {
-        None => tests(&suite, &catalogue, &root_name, Some(&functions(&options))),
+        None => tests(&suite, &catalogue, &root_name, Some(&taken)),
         Some(name) => {
             let tests = tests(&suite, &catalogue, &root_name, None);
             code::fill("mod $0 { $1 }", &[TokenTree::from(name).into(), tests])
@@ -145,19 +147,38 @@ fn watches(suite: &Suite, catalogue: &Catalogue) -> String {
     items
 }
 
-/// The names of the user's functions that the options refer to.
-fn functions(options: &Options) -> [String; 2] {
-    ["implementation", "compare"]
-        .map(|key| options.get(key).map_or(key.to_owned(), |value| value.trees()[0].to_string()))
+/// The names that the user's options refer to, which tests beside the macro call must leave free.
+struct Taken {
+    modules: Vec<String>,
+    functions: Vec<String>,
+}
+
+impl Taken {
+    fn by(options: &Options) -> Self {
+        let mut tokens = TokenStream::new();
+        for key in ["implementation", "compare", "crate"] {
+            tokens.extend(options.get(key).map(Value::tokens));
+            tokens.extend(code::parse(";"));
+        }
+        let mut modules = paths::roots(tokens.clone());
+        modules.extend(options.get("crate").map(|path| path.trees()[0].to_string()));
+        let mut functions = vec!["implementation".to_owned()];
+        paths::add_lone_names(tokens, &mut functions);
+        Self { modules, functions }
+    }
+}
+
+/// Tests are often named for the crate that they test, which their module then hides.
+fn past_module(tokens: TokenStream, module: Option<&Ident>) -> TokenStream {
+    let Some(module) = module.map(ToString::to_string) else { return tokens };
+    paths::redirect(tokens, &mut |root| {
+        let whole = || code::fill("::$0", &[TokenTree::from(root.clone()).into()]);
+        (root.to_string() == module).then(whole)
+    })
 }
 
 /// `beside` has the names that are taken, if the tests have no module of their own.
-fn tests(
-    suite: &Suite,
-    catalogue: &Catalogue,
-    root: &str,
-    beside: Option<&[String; 2]>,
-) -> TokenStream {
+fn tests(suite: &Suite, catalogue: &Catalogue, root: &str, beside: Option<&Taken>) -> TokenStream {
     let (mut tree, up) = (TestTree::default(), if beside.is_none() { "super::" } else { "" });
     for Entry { id, suite: directory, skip, .. } in &catalogue.entries {
         let mut modules: Vec<&str> = directory.split_terminator('/').collect();
@@ -168,11 +189,16 @@ fn tests(
             _ => {}
         }
         let renamed;
-        if modules.is_empty()
-            && beside.is_some_and(|taken| taken.contains(&names::identifier(label)))
-        {
-            renamed = format!("{label} case");
-            label = &renamed;
+        match (beside, modules.first_mut()) {
+            (Some(taken), None) if taken.functions.contains(&names::identifier(label)) => {
+                renamed = format!("{label} case");
+                label = &renamed;
+            }
+            (Some(taken), Some(top)) if taken.modules.contains(&names::identifier(top)) => {
+                renamed = format!("{top} cases");
+                *top = &renamed;
+            }
+            _ => {}
         }
         let mut test = Test::new(label, format!("{up}{root}({})", code::string(id)));
         test.ignore.clone_from(skip);

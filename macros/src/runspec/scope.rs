@@ -3,10 +3,10 @@
 //! A runnable is usually named as its crate, and its tests go in a module of that name, which
 //! hides the crate. So whatever the user wrote is resolved by an item outside, under a name of ours.
 
-use proc_macro::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use proc_macro::{TokenStream, TokenTree};
 
 use crate::code;
-use crate::value::is_punct;
+use crate::paths::redirect;
 
 /// The items that go beside the annotated module.
 pub(super) struct Beside {
@@ -45,47 +45,4 @@ impl Beside {
             Some(path)
         })
     }
-}
-
-/// Replaces the first segment of each path that `replacement` has tokens for.
-fn redirect(
-    tokens: TokenStream,
-    replacement: &mut dyn FnMut(&Ident) -> Option<TokenStream>,
-) -> TokenStream {
-    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
-    let mut redirected = Vec::with_capacity(tokens.len());
-    for (index, token) in tokens.iter().enumerate() {
-        let (before, after) = (&tokens[..index], &tokens[index + 1..]);
-        let continues_path = matches!(before, [.., a, b] if is_separator(a, b));
-        match token {
-            TokenTree::Group(group) if !continues_path && !is_module(before, group) => {
-                let mut inner = Group::new(group.delimiter(), redirect(group.stream(), replacement));
-                inner.set_span(group.span());
-                redirected.push(inner.into());
-            }
-            TokenTree::Ident(name)
-                if !continues_path
-                    && !before.last().is_some_and(|last| is_punct(last, '$'))
-                    && matches!(after, [a, b, c, ..] if is_separator(a, b) && !is_punct(c, '<'))
-                    && let Some(path) = replacement(name) =>
-            {
-                for mut segment in path {
-                    segment.set_span(segment.span().located_at(name.span()));
-                    redirected.push(segment);
-                }
-            }
-            _ => redirected.push(token.clone()),
-        }
-    }
-    redirected.into_iter().collect()
-}
-
-fn is_separator(first: &TokenTree, second: &TokenTree) -> bool {
-    is_punct(first, ':') && is_punct(second, ':')
-}
-
-/// A nested module does not see the generated ones.
-fn is_module(before: &[TokenTree], group: &Group) -> bool {
-    group.delimiter() == Delimiter::Brace
-        && matches!(before, [.., keyword, _] if keyword.to_string() == "mod")
 }

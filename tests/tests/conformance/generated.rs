@@ -91,6 +91,40 @@ mod names {
     );
 }
 
+/// A module or a test of the suite does not hide what an option names.
+mod hiding {
+    use specmill::conformance::Implementation;
+
+    mod syntax {
+        pub(super) use ::specmill_tests::sums::implementation as observe;
+    }
+
+    fn a_b(case: &super::Case) -> String {
+        case.id().to_owned()
+    }
+
+    specmill::conformance_suite!(
+        "tests/conformance/fixtures/suite/manifest.json",
+        implementation = syntax::observe,
+        level = 1,
+    );
+
+    specmill::conformance_suite!(
+        cases = "tests/conformance/fixtures/names.json",
+        id = "/id",
+        input = "/id",
+        expected = "/id",
+        implementation = Implementation::function(a_b),
+    );
+
+    specmill::conformance_suite!(
+        "tests/conformance/fixtures/suite/manifest.json",
+        implementation = specmill_tests::sums::implementation,
+        suite = "bql",
+        name = specmill_tests,
+    );
+}
+
 /// Fails if another case, in any process, is in the folder that `SUMS_ALONE` names.
 fn alone(case: &Case) -> Value {
     if let Some(marker) = std::env::var_os("SUMS_ALONE") {
