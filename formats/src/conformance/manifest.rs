@@ -156,8 +156,7 @@ impl Part {
             let key = member.key.as_str();
             if matches!(key, "input" | "source" | "target") {
                 given.push(member.clone());
-            } else if !CASE_KEYS.contains(&key) && RULED_KEYS.contains(&key) {
-                let home = if key == "query" { "`input` or `expected`" } else { "`expected`" };
+            } else if let Some(home) = home_of(key) {
                 let error = fields.0.error(member.start, format!("`{key}` has no effect here"));
                 return Err(error.help(format!("move it into {home}")));
             }
@@ -181,6 +180,16 @@ impl Part {
             entry.skip = Some(reason.unwrap_or("the suite skips this case").to_owned());
         }
         Ok(entry)
+    }
+}
+
+/// Where a key belongs that has slipped out into the case itself, where nothing would check it.
+fn home_of(key: &str) -> Option<&'static str> {
+    match key {
+        "query" => Some("`input` or `expected`"),
+        "inline" | "files" => Some("`input`"),
+        "directives" | "row_count" | "columns" | "warnings" => Some("`expected`"),
+        _ => RULED_KEYS.contains(&key).then_some("`expected`"),
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::fields::{Lines, Result};
 use super::levels::Census;
-use super::{Entry, Files, List, Part, Settings, is_under, known, levels, manifest};
+use super::{Entry, Expected, Files, List, Part, Settings, is_under, known, levels, manifest};
 use crate::json::Json;
 use crate::source::{Source, SpecError};
 use crate::suggest;
@@ -129,6 +129,7 @@ impl Plan {
         if catalogue.entries.is_empty() {
             return Err(SpecError::new(format!("`{}` has no cases", self.source())));
         }
+        self.check_expected_is_used(root, &catalogue.entries)?;
         if let Some(path) = &self.known_failures {
             if root.join(path).exists() {
                 known::mark(&Source::read(root, path)?, &mut catalogue.entries)?;
@@ -140,6 +141,25 @@ impl Plan {
         }
         self.filter.apply(&mut catalogue)?;
         Ok(catalogue)
+    }
+
+    /// Beside `expect`, a slip in `expected` would leave every answer unread.
+    fn check_expected_is_used(&self, root: &Path, entries: &[Entry]) -> Result<()> {
+        let (Layout::Files(Files { expected: Some(place), expect: Some(_), .. })
+        | Layout::List(List { expected: Some(place), expect: Some(_), .. })) = &self.layout
+        else {
+            return Ok(());
+        };
+        for entry in entries {
+            match &entry.expected {
+                Expected::Whole(_) => return Ok(()),
+                Expected::File { path, .. } if root.join(path).exists() => return Ok(()),
+                _ => {}
+            }
+        }
+        let error = SpecError::new(format!("no case has an expected answer at `{place}`"));
+        Err(error
+            .help("correct `expected`, or remove it if `expect` is all that these cases check"))
     }
 }
 

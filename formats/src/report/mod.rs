@@ -13,6 +13,9 @@ use std::time::{Duration, SystemTime};
 use crate::json::Json;
 use crate::outcome::Outcome;
 
+/// How many failures a panic explains in full.
+const MOST_EXPLAINED: usize = 3;
+
 /// How one case ended.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -80,6 +83,7 @@ impl CaseResult {
 /// The results of one run, in the order of the spec.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[must_use = "failed cases are in the report: call `assert_passed`, or look at `passed`"]
 pub struct Report {
     /// The manifest, or other spec, that was run.
     pub source: String,
@@ -184,6 +188,22 @@ impl Report {
     pub fn passed(&self) -> bool {
         let summary = self.summary();
         summary.failed + summary.errors == 0
+    }
+
+    /// Fails the calling test unless the run [`passed`](Self::passed).
+    ///
+    /// # Panics
+    ///
+    /// If a case failed. The message explains the first few, and counts the rest.
+    #[track_caller]
+    pub fn assert_passed(&self) {
+        assert!(self.passed(), "error: {}{}", self.summary(), self.first_failures());
+    }
+
+    /// The first failures in full, and a count of the rest.
+    #[doc(hidden)]
+    pub fn first_failures(&self) -> String {
+        text::failures(self, MOST_EXPLAINED, false)
     }
 
     /// The highest conformance level that was reached.

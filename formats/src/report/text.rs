@@ -19,7 +19,7 @@ pub(super) fn result(result: &CaseResult, writer: &Writer) -> String {
         Outcome::Skip(reason) => ("skip ", YELLOW, reason.as_str()),
         Outcome::KnownFailure { reason, .. } => ("known", YELLOW, reason.as_str()),
     };
-    let mut out = format!("{} {}", paint(word, colour, writer), name(result));
+    let mut out = format!("{} {}", paint(word, colour, writer.colour), name(result));
     let verdict = result.extras.get("verdict").and_then(Json::as_str);
     let reason = verdict.filter(|_| result.outcome.is_failure()).unwrap_or(reason);
     if !reason.is_empty() {
@@ -33,14 +33,26 @@ pub(super) fn result(result: &CaseResult, writer: &Writer) -> String {
 
 /// Failures come last, where they are still on the screen when the run ends.
 pub(super) fn finish(report: &Report, writer: &Writer) -> String {
-    let mut out = String::new();
+    let failures = failures(report, usize::MAX, writer.colour);
+    let failures = failures.strip_prefix('\n').map_or(String::new(), |text| format!("{text}\n"));
+    failures + "\n" + &report.closing_lines("")
+}
+
+/// At `most` so many failures, each after a blank line.
+pub(super) fn failures(report: &Report, most: usize, colour: bool) -> String {
+    let (mut out, mut count, error) = (String::new(), 0, paint("error", RED, colour));
     for result in &report.results {
         if let Outcome::Fail(failure) | Outcome::Error(failure) = &result.outcome {
-            let error = paint("error", RED, writer);
-            let _ = writeln!(out, "\n---- {}\n{error}: {failure}", name(result));
+            count += 1;
+            if count <= most {
+                let _ = write!(out, "\n\n---- {}\n{error}: {failure}", name(result));
+            }
         }
     }
-    out + "\n" + &report.closing_lines("")
+    if count > most {
+        let _ = write!(out, "\n\n… and {} more", count - most);
+    }
+    out
 }
 
 fn name(result: &CaseResult) -> String {
@@ -50,6 +62,6 @@ fn name(result: &CaseResult) -> String {
     visible::inline(format!("{suite} {}", result.title()).trim_start())
 }
 
-fn paint(word: &str, colour: &str, writer: &Writer) -> String {
-    if writer.colour { format!("\x1b[{colour}m{word}\x1b[0m") } else { word.to_owned() }
+fn paint(word: &str, colour: &str, is_on: bool) -> String {
+    if is_on { format!("\x1b[{colour}m{word}\x1b[0m") } else { word.to_owned() }
 }

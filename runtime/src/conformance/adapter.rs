@@ -79,7 +79,7 @@ impl Adapter {
                 None => Worker::start(&self.program).map_err(Silence::NotAsked)?,
             };
             let answer = worker.send(request).and_then(|()| {
-                self.await_start(&mut worker, timeout)?;
+                self.await_start(&mut worker, request, timeout)?;
                 worker.answer(case, timeout)
             });
             let stderr = worker.take_stderr();
@@ -91,13 +91,22 @@ impl Adapter {
                     return Ok(Reply { stderr, ..Reply::new(answer) });
                 }
                 Err(_) if worker.left_after_its_last_case() => {}
+                Err(failure) if worker.never_read(request) => {
+                    let failure = failure.note("it read no case, so none can be the cause");
+                    return Err(Silence::Unchecked(failure.tail("stderr", &stderr)));
+                }
                 Err(failure) => return Err(Silence::Broke(failure.tail("stderr", &stderr))),
             }
         }
     }
 
     /// A case's time does not include that which a new process needs to load.
-    fn await_start(&self, worker: &mut Worker, timeout: Duration) -> Result<(), Failure> {
+    fn await_start(
+        &self,
+        worker: &mut Worker,
+        request: &str,
+        timeout: Duration,
+    ) -> Result<(), Failure> {
         if !worker.is_new() {
             return Ok(());
         }
@@ -105,7 +114,7 @@ impl Adapter {
         if !self.never_starts.load(Ordering::Relaxed) {
             allowed = allowed.max(settings::default_timeout()?);
         }
-        let started = worker.await_reading(allowed);
+        let started = worker.await_reading(request, allowed);
         self.never_starts.store(started.is_err(), Ordering::Relaxed);
         started
     }

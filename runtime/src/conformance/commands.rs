@@ -13,10 +13,6 @@ use super::implementation::{Form, Reply, Silence};
 use crate::engine::{self, Settings};
 use crate::{Failure, Program};
 
-/// The statuses with which a shell says that it could not run a command, or that it crashed:
-/// SIGILL, SIGABRT, SIGBUS, SIGFPE, SIGKILL and SIGSEGV.
-const SHELL_FAULTS: [i32; 8] = [126, 127, 132, 134, 135, 136, 137, 139];
-
 /// Commands that stand in for an implementation, with no adapter. Each answers one key.
 ///
 /// For a key that is `"success"` or `"error"`, status 0 is success and an ordinary other status an
@@ -55,53 +51,62 @@ impl Commands {
         form: Form<'_>,
         timeout: Duration,
     ) -> Result<Reply, Silence> {
-        let Some((first_key, first)) = self.0.first() else {
+        let Some((key, first)) = self.0.first() else {
             return Err(Silence::NotAsked(Failure::new("there are no commands to check with")));
         };
-        let mut errors = Vec::new();
-        let mut value = Json::object();
+        let mut trial = Trial { case, timeout, phrases: &[], errors: Vec::new() };
         if let Form::Keys(keys) = form {
-            let is_asked = |key: &str| keys.get(key).is_some();
-            let about_errors_alone = case.asks().iter().all(|key| is_about_errors(key));
-            for (key, program) in &self.0 {
-                if (is_asked(key) || (about_errors_alone && key != "query"))
-                    && let Some(run) = run(key, program, case, timeout, &mut errors)?
-                {
-                    value = value.with(key, observed(keys.get(key), &run));
-                }
-            }
-            // If nothing ran, it is not known that there are no errors.
-            let ran = value.members().is_some_and(|members| !members.is_empty());
-            if ran && value.get("errors").is_none() {
-                value = value.with("errors", lines(&errors));
-            }
-            let unanswered =
-                case.asks().iter().find(|key| value.get(key).is_none() && !is_about_errors(key));
-            let help = unanswered.map(|key| {
-                format!("add a check `{key}=…` that can run on this case, or use an adapter")
-            });
-            return Ok(Reply {
-                answer: Answer { value, errors_are_lines: true },
-                stderr: String::new(),
-                help,
-            });
+            trial.phrases = keys.get("error_contains").and_then(Json::items).unwrap_or_default();
+            return self.answer_keys(trial, keys);
         }
-        if let Some(run) = run(first_key, first, case, timeout, &mut errors)? {
-            let stdout = visible::bytes(&run.stdout);
-            value = match form {
-                _ if run.ending.code() != Some(0) => {
-                    value.with(first_key, Json::string("error")).with("errors", lines(&errors))
-                }
-                Form::Text => Json::string(&stdout),
-                _ => Json::parse_text(&source::clean(&stdout)).map_err(|(_, cause)| {
-                    let failure = Failure::new(format!(
-                        "the `{first_key}` command did not print JSON: {cause}"
-                    ));
-                    Silence::Broke(failure.head("stdout", &stdout))
-                })?,
-            };
+        let Some(run) = trial.run(key, first)? else {
+            let cause = format!("the `{key}` command has a placeholder that this case cannot fill");
+            return Err(Silence::NotAsked(Failure::new(cause)));
+        };
+        let stdout = visible::bytes(&run.stdout);
+        let value = match form {
+            _ if run.ending.code() != Some(0) => {
+                Json::object().with(key, Json::string("error")).with("errors", trial.error_lines())
+            }
+            Form::Text => Json::string(&stdout),
+            _ => Json::parse_text(&source::clean(&stdout)).map_err(|(_, cause)| {
+                let cause = format!("the `{key}` command did not print JSON: {cause}");
+                Silence::Broke(Failure::new(cause).head("stdout", &stdout))
+            })?,
+        };
+        Ok(Reply { stderr: trial.errors.concat(), ..Reply::new(value) })
+    }
+
+    fn answer_keys(&self, mut trial: Trial<'_>, keys: &Json) -> Result<Reply, Silence> {
+        let asks = trial.case.asks();
+        let about_errors_alone = asks.iter().all(|key| is_about_errors(key));
+        let (mut value, mut refused_by) = (Json::object(), None);
+        for (key, program) in &self.0 {
+            if (keys.get(key).is_some() || (about_errors_alone && key != "query"))
+                && let Some(run) = trial.run(key, program)?
+            {
+                value = value.with(key, observed(keys.get(key), &run));
+                refused_by = refused_by.or((run.ending.code() != Some(0)).then_some(key));
+            }
         }
-        Ok(Reply { stderr: errors.concat(), ..Reply::new(value) })
+        let unanswered = asks.iter().find(|key| value.get(key).is_none() && !is_about_errors(key));
+        let mut help = unanswered.map(|key| {
+            format!("add a check `{key}=…` that can run on this case, or use an adapter")
+        });
+
+        // If nothing ran, or a command refused in silence, it is not known that there are no errors.
+        let errors = trial.error_lines();
+        let ran = value.members().is_some_and(|members| !members.is_empty());
+        if let Some(key) = refused_by
+            && errors.items().is_some_and(<[Json]>::is_empty)
+        {
+            help.get_or_insert_with(|| {
+                format!("the `{key}` command failed with nothing on stderr, where errors are read")
+            });
+        } else if ran && value.get("errors").is_none() {
+            value = value.with("errors", errors);
+        }
+        Ok(Reply { answer: Answer { value, errors_are_lines: true }, stderr: String::new(), help })
     }
 }
 
@@ -117,53 +122,72 @@ fn observed(expected: Option<&Json>, run: &Conversation) -> Json {
     }
 }
 
-fn lines(texts: &[String]) -> Json {
-    let mut lines = Vec::new();
-    for text in texts {
-        for line in text.lines().filter(|line| !line.trim().is_empty()) {
-            lines.push(Json::string(line));
-        }
-    }
-    Json::array(lines)
+/// The commands of one case.
+struct Trial<'a> {
+    case: &'a Case,
+    timeout: Duration,
+    /// What the errors must mention.
+    phrases: &'a [Json],
+    /// The stderr of each command, once if several say the same.
+    errors: Vec<String>,
 }
 
-/// Runs a command, unless it needs what the case does not have. Its stderr joins `errors`, once
-/// if several commands say the same.
-fn run(
-    key: &str,
-    template: &Program,
-    case: &Case,
-    timeout: Duration,
-    errors: &mut Vec<String>,
-) -> Result<Option<Conversation>, Silence> {
-    let Some((program, has_path)) = fill(template, case).map_err(Silence::NotAsked)? else {
-        return Ok(None);
-    };
-    let mut dialogue = Dialogue::replies_only(None);
-    dialogue.stdin = Some(if has_path { Vec::new() } else { case.saved_bytes() });
-    let settings = Settings { timeout: Some(timeout), ..Settings::default() };
-    let run = engine::converse(&program, dialogue, &settings).map_err(Silence::NotAsked)?;
-    let mut stderr = visible::bytes(&run.stderr);
-    if has_path {
-        // A file's name often says what is wrong with it, and must not pass for the error.
-        stderr = stderr.replace(case.utf8_path().map_err(Silence::NotAsked)?, "{path}");
-    }
-    let is_shell_fault = run.ending.code().is_some_and(|code| SHELL_FAULTS.contains(&code));
-    if is_shell_fault || !Status::Orderly.accepts(&run.ending) {
-        let cause = if is_shell_fault {
-            ", as a shell does when its command is missing or crashes"
-        } else {
-            ""
+impl Trial<'_> {
+    /// Runs a command, unless it needs what the case does not have.
+    fn run(&mut self, key: &str, template: &Program) -> Result<Option<Conversation>, Silence> {
+        let Some((program, has_path)) = fill(template, self.case).map_err(Silence::NotAsked)?
+        else {
+            return Ok(None);
         };
-        let failure = Failure::new(format!("the `{key}` command {}{cause}", run.ending));
-        return Err(Silence::Broke(
-            failure.field("command", &format!("{program:?}")).tail("stderr", &stderr),
-        ));
+        let mut dialogue = Dialogue::replies_only(None);
+        dialogue.stdin = Some(if has_path { Vec::new() } else { self.case.saved_bytes() });
+        let settings = Settings { timeout: Some(self.timeout), ..Settings::default() };
+        let run = engine::converse(&program, dialogue, &settings).map_err(Silence::NotAsked)?;
+        let mut stderr = visible::bytes(&run.stderr);
+        let is_shell_fault = matches!(run.ending.code(), Some(126 | 127 | 129..=159));
+        if is_shell_fault || !Status::Orderly.accepts(&run.ending) {
+            let cause = if is_shell_fault {
+                ", as a shell does when its command is missing or killed by a signal"
+            } else {
+                ""
+            };
+            let failure = Failure::new(format!("the `{key}` command {}{cause}", run.ending));
+            return Err(Silence::Broke(
+                failure.field("command", &format!("{program:?}")).tail("stderr", &stderr),
+            ));
+        }
+        if has_path {
+            stderr = self.without_path(stderr, self.case.utf8_path().map_err(Silence::NotAsked)?);
+        }
+        if !self.errors.contains(&stderr) {
+            self.errors.push(stderr);
+        }
+        Ok(Some(run))
     }
-    if !errors.contains(&stderr) {
-        errors.push(stderr);
+
+    /// A file's name often says what is wrong with it, and must not pass for the error. It stays
+    /// only for a case that wants the error to name the file.
+    fn without_path(&self, stderr: String, path: &str) -> String {
+        let name = path.rsplit(std::path::is_separator).next().unwrap_or(path);
+        // A name with no extension cannot be told from a word.
+        if !name.contains('.') {
+            stderr.replace(path, "…")
+        } else if self.phrases.iter().filter_map(Json::as_str).any(|phrase| phrase.contains(name)) {
+            stderr
+        } else {
+            stderr.replace(path, "…").replace(name, "…")
+        }
     }
-    Ok(Some(run))
+
+    fn error_lines(&self) -> Json {
+        let mut lines = Vec::new();
+        for text in &self.errors {
+            for line in text.lines().filter(|line| !line.trim().is_empty()) {
+                lines.push(Json::string(line));
+            }
+        }
+        Json::array(lines)
+    }
 }
 
 /// The program with the case's values in its arguments, and whether one of them is the path.

@@ -54,7 +54,8 @@ pub(super) fn check(
     })
 }
 
-/// A file that holds a whole answer: as JSON if its name ends in `.json`, and otherwise as text.
+/// A file that holds a whole answer: as JSON if its name ends in `.json` or the answer is not a
+/// string, and otherwise as text.
 pub(super) struct ExpectedFile<'a> {
     pub(super) root: &'a Path,
     pub(super) name: &'a str,
@@ -69,18 +70,39 @@ impl ExpectedFile<'_> {
         !Path::new(self.name).extension().is_some_and(|end| end.eq_ignore_ascii_case("json"))
     }
 
-    pub(super) fn check(&self, compare: Option<&Compare>, actual: &Json) -> Result<(), Failure> {
+    /// What the file holds, if there is one.
+    pub(super) fn read(&self) -> Result<Option<Json>, Failure> {
         if !self.exists() {
-            let failure = Failure::new(format!("there is no expected file `{}`", self.name));
-            return Err(failure.head("answer", &self.contents(actual)));
+            return Ok(None);
         }
         let file = Source::read(self.root, self.name)?;
-        let checked = if self.is_text() {
+        Ok(Some(if self.is_text() { Json::string(file.text()) } else { Json::parse(&file)? }))
+    }
+
+    /// Compares an answer with what was [`read`](Self::read).
+    pub(super) fn check(
+        &self,
+        compare: Option<&Compare>,
+        expected: Option<&Json>,
+        actual: &Json,
+    ) -> Result<(), Failure> {
+        let Some(expected) = expected else {
+            let failure = Failure::new(format!("there is no expected file `{}`", self.name));
+            return Err(failure.head("answer", &self.contents(actual)));
+        };
+        let checked = match expected.as_str().filter(|_| self.is_text()) {
+            None => check(compare, expected, actual),
+            // As text, the order of a map's keys would count, and that changes from run to run.
+            Some(text)
+                if actual.as_str().is_none()
+                    && let Ok(value) = Json::parse_text(text) =>
+            {
+                check(compare, &value, actual)
+            }
             // Git may have changed the file's line ends, so they can count on neither side.
-            let actual = Json::string(&source::clean(&self.contents(actual)));
-            check(compare, &Json::string(file.text()), &actual)
-        } else {
-            check(compare, &Json::parse(&file)?, actual)
+            Some(_) => {
+                check(compare, expected, &Json::string(&source::clean(&self.contents(actual))))
+            }
         };
         checked
             .map_err(|failure| failure.note(format!("the expected answer is in `{}`", self.name)))

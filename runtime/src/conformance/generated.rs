@@ -2,17 +2,16 @@
 
 use std::io::Cursor;
 use std::sync::OnceLock;
+use std::time::SystemTime;
 
 use specmill_formats::conformance::index;
+use specmill_formats::report::Report;
 
 use super::tester::Tester;
 use super::{Implementation, Suite};
+use crate::Failure;
 use crate::support::conclude::{conclude, fail};
 use crate::support::exit_guard::ExitGuard;
-use crate::{Failure, Outcome};
-
-/// How many of the new files that fail are explained in full.
-const MOST_EXPLAINED: usize = 3;
 
 /// The suite as it was when the macro checked it: its index, and its files of cases.
 type Data = (&'static str, &'static [&'static [u8]]);
@@ -61,21 +60,19 @@ impl Generated {
             Ok(catalogue) => catalogue,
             Err(failure) => fail(&failure),
         };
-        let (mut report, mut failed) = (String::new(), 0);
+        let mut report = Report::new(tester.run.source(), SystemTime::now());
         for entry in &catalogue.entries {
-            if !index::has(&mut self.index(), &entry.id)
-                && let Outcome::Fail(failure) | Outcome::Error(failure) = tester.test(entry, false)
-            {
-                failed += 1;
-                if failed <= MOST_EXPLAINED {
-                    report += &format!("\n\nerror: {failure}");
-                }
+            if !index::has(&mut self.index(), &entry.id) {
+                report.results.push(entry.result(tester.test(entry, false)));
             }
         }
+        let summary = report.summary();
         assert!(
-            failed == 0,
-            "error: {failed} of the files added since the last build failed\n\
-             help: touch this Rust file to give each a test of its own{report}"
+            report.passed(),
+            "error: {} of the files added since the last build failed\n\
+             help: touch this Rust file to give each a test of its own{}",
+            summary.failed + summary.errors,
+            report.first_failures(),
         );
     }
 

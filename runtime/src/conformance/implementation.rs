@@ -60,6 +60,9 @@ impl Reply {
 pub(super) enum Silence {
     /// The implementation crashed, hung or broke the protocol.
     Broke(Failure),
+    /// The case was not checked, through a fault that is not its own: an adapter that died while
+    /// loading, or an expected file that cannot be read. No list of known failures accepts that.
+    Unchecked(Failure),
     /// The case could not be put to it, which tells nothing about the implementation.
     NotAsked(Failure),
 }
@@ -121,6 +124,8 @@ fn call(function: Arc<Function>, case: Case, timeout: Duration) -> Result<Json, 
     let sender = shared.clone();
     let name = case.id().replace('\0', "");
     let work = move || {
+        // Past its deadline the thread has no other guard, and an exit would hide the failure.
+        let _guard = ExitGuard::hold_this_thread();
         let returned = panic::catch_unwind(AssertUnwindSafe(|| function(&case)));
         drop(case);
         *sender.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(returned);

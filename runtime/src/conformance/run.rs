@@ -102,6 +102,10 @@ impl Run {
             Err(Silence::Broke(failure)) => {
                 self.against_the_list(entry, Outcome::Error(failure.at(entry.place())))
             }
+            Err(Silence::Unchecked(failure)) if failure.place().is_some() => {
+                Outcome::Error(failure)
+            }
+            Err(Silence::Unchecked(failure)) => Outcome::Error(failure.at(entry.place())),
             Err(Silence::NotAsked(failure)) => {
                 let _ = self.not_asked.set(failure.clone());
                 Outcome::Error(failure.at(entry.place()))
@@ -121,12 +125,21 @@ impl Run {
             }
             expected => expected,
         };
+        // With a list of known failures, the expected files are the truth, and the list gives way.
+        let has_list = self.suite.plan.known_failures.is_some();
+        let stored = match expected {
+            Expected::File { path, .. } => match file(path).read() {
+                Err(_) if self.blessing && !has_list => None,
+                read => read.map_err(Silence::Unchecked)?,
+            },
+            _ => None,
+        };
         let (written, form) = match expected {
             Expected::Keys(keys) => (Some(keys), Form::Keys(keys)),
             Expected::Whole(value) if value.as_str().is_some() => (Some(value), Form::Text),
             Expected::Whole(value) => (Some(value), Form::Json),
-            Expected::File { path, .. } if file(path).is_text() => (None, Form::Text),
-            Expected::File { .. } => (None, Form::Json),
+            Expected::File { path, .. } if file(path).is_text() => (stored.as_ref(), Form::Text),
+            Expected::File { .. } => (stored.as_ref(), Form::Json),
         };
         let case = Case::load(entry, expected, &self.root).map_err(Silence::NotAsked)?;
         let record_expected = |extras: &mut Json| {
@@ -143,17 +156,16 @@ impl Run {
         let checked = match expected {
             Expected::Keys(keys) => judge::keys(keys, &answer, self.tolerance.as_deref()),
             Expected::Whole(value) => comparison::check(compare, value, &answer.value),
-            Expected::File { path, .. } => file(path).check(compare, &answer.value),
+            Expected::File { path, .. } => file(path).check(compare, written, &answer.value),
         };
         if let Some(reason) = judge::declined(expected, &answer.value, checked.is_ok()) {
             return Ok(Outcome::Skip(reason.to_owned()));
         }
         let Err(mut failure) = checked else { return Ok(Outcome::Pass) };
 
-        // With a list of known failures, the expected files are the truth, and the list gives way.
         if let Expected::File { path, .. } = expected
             && entry.known.is_none()
-            && (self.suite.plan.known_failures.is_none() || !file(path).exists())
+            && !(has_list && stored.is_some())
         {
             if self.blessing {
                 return file(path)

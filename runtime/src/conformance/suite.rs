@@ -25,7 +25,7 @@ use crate::support::settings::{self, Mode};
 /// let shout = |case: &Case| case.text().to_uppercase();
 /// let report = Suite::files("tests/shout/*.txt").expected("{stem}.out").run(shout)?;
 /// println!("{}", report.render(Format::Markdown));
-/// assert!(report.passed());
+/// report.assert_passed();
 /// # Ok::<(), specmill::Failure>(())
 /// ```
 #[derive(Clone)]
@@ -159,7 +159,7 @@ impl Suite {
         self
     }
 
-    /// Runs every wanted case. Failed cases are in the report: see [`Report::passed`].
+    /// Runs every wanted case. Failed cases are in the report: see [`Report::assert_passed`].
     ///
     /// # Errors
     ///

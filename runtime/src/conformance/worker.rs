@@ -47,7 +47,17 @@ impl Worker {
         !self.is_new()
             && self.session.ending() == Some(Ending::Exited(0))
             && self.session.heard.stdout.is_empty()
-            && self.session.link.unread() > 0
+            && self.unread().is_some_and(|bytes| bytes > 0)
+    }
+
+    /// Whether its first `request` still lies untouched.
+    pub(super) fn never_read(&mut self, request: &str) -> bool {
+        self.is_new() && self.unread().is_some_and(|bytes| bytes >= request.len())
+    }
+
+    /// The bytes that it has yet to read. On Windows, asking that of a live process would end it.
+    fn unread(&mut self) -> Option<usize> {
+        (cfg!(unix) || !self.is_alive()).then(|| self.session.link.unread())
     }
 
     pub(super) fn send(&mut self, request: &str) -> Result<(), Failure> {
@@ -61,20 +71,25 @@ impl Worker {
         Ok(())
     }
 
-    /// Waits until it has taken what was sent, printed something or ended.
-    pub(super) fn await_reading(&mut self, allowed: Duration) -> Result<(), Failure> {
-        let (deadline, sent) = (Deadline::after(Some(allowed))?, self.session.link.unread());
+    /// Waits until it has taken its first `request`, printed something or ended.
+    pub(super) fn await_reading(
+        &mut self,
+        request: &str,
+        allowed: Duration,
+    ) -> Result<(), Failure> {
+        let deadline = Deadline::after(Some(allowed))?;
         loop {
             let event = self.session.wait(deadline.at.min(Instant::now() + START_TICK))?;
-            let has_read = sent == 0 || self.session.link.unread() < sent;
+            let has_read = self.unread().is_some_and(|bytes| bytes < request.len());
             if has_read || matches!(event, Event::Ended(_)) || !self.session.heard.stdout.is_empty()
             {
                 return Ok(());
             }
             if deadline.left().is_zero() {
-                let ms = allowed.as_millis();
+                let (ms, verb) =
+                    (allowed.as_millis(), if cfg!(unix) { "read" } else { "answered" });
                 return Err(Failure::new(format!(
-                    "the adapter timed out: it had not read its first case after {ms} ms"
+                    "the adapter timed out: it had not {verb} its first case after {ms} ms"
                 )));
             }
         }

@@ -164,3 +164,16 @@ fn an_adapter_that_cannot_start_is_no_known_failure() {
         .run(Adapter::new(Program::new("./no-adapter")));
     assert_mentions(&error.unwrap_err().to_string(), &["no program", "no-adapter"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_adapter_that_dies_while_loading_is_no_known_failure() {
+    let folder = Folder::new();
+    let suite = folder.write("known.txt", "panic").manifest(json!({}), &[refused("panic")]);
+    let suite = suite.known_failures(&folder.path("known.txt"));
+    suite.clone().run(adapter()).unwrap().assert_passed();
+
+    let report = suite.run(Adapter::new(specmill_tests::sh("echo no module >&2; exit 1"))).unwrap();
+    assert!(!report.passed());
+    assert_mentions(&failure(&report, 0), &["status 1", "| no module", "it read no case"]);
+}

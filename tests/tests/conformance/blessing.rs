@@ -21,6 +21,13 @@ fn expected_files_are_written_only_when_blessing() {
 }
 
 #[test]
+fn an_expected_file_that_is_not_json_is_replaced() {
+    let (package, expected) = (Folder::package(), format!("{FIXTURES}/valid/small.json"));
+    printed(tests(package.write(&expected, "<<<<<<<"), "valid::").env("SPECMILL", "bless"), 0);
+    assert_eq!(package.read(&expected), "{\n  \"sum\": 3\n}\n");
+}
+
+#[test]
 fn a_serial_glob_can_be_blessed() {
     let (package, expected) = (Folder::package(), format!("{FIXTURES}/valid/small.json"));
     printed(tests(package.write(&expected, "0"), "serial_files::").env("SPECMILL", "bless"), 0);

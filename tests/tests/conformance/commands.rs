@@ -118,5 +118,44 @@ fn a_phrase_in_the_name_of_the_input_is_not_one_in_the_errors() {
     let report = suite
         .expect(json!({"error_contains": ["overflow"]}))
         .run(Commands::new().check("parse", complain));
-    assert_mentions(&failure(&report.unwrap(), 0), &["no error mentions", "{path}: cannot read"]);
+    assert_mentions(&failure(&report.unwrap(), 0), &["no error mentions", "…: cannot read"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_error_names_its_file_only_for_a_case_that_asks_for_that() {
+    let folder = Folder::new();
+    let suite = Suite::files(&folder.write("overflow.in", "").path("*.in"));
+    let complain = specmill_tests::sh("echo \"$0, ${0##*/}: bad\" >&2; exit 1").arg("{path}");
+    for (phrase, status) in [("overflow", "fail"), ("path", "fail"), ("overflow.in: bad", "pass")] {
+        let suite = suite.clone().expect(json!({"error_contains": [phrase]}));
+        let report = suite.run(Commands::new().check("parse", complain.clone())).unwrap();
+        assert_eq!(statuses(&report), [status], "{phrase}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_command_that_refuses_in_silence_is_not_free_of_errors() {
+    let on_stdout = Commands::new().check("parse", specmill_tests::sh("echo bad; exit 1"));
+    let report = run(&[case("a", "1", json!({"error_count": 0})), refused("x")], on_stdout);
+    assert_eq!(statuses(&report), ["fail", "pass"]);
+    assert_mentions(&failure(&report, 0), &["failed with nothing on stderr"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_behind_a_shell_is_no_refusal() {
+    let wrapper = specmill_tests::sh("sh -c 'kill -TERM $$'; exit $?");
+    let report = run(&[refused("x")], Commands::new().check("parse", wrapper));
+    assert_mentions(&failure(&report, 0), &["status 143", "killed by a signal"]);
+}
+
+#[test]
+fn a_whole_answer_needs_a_command_that_can_run() {
+    let folder = Folder::new();
+    let suite = Suite::files(&folder.write("a.in", "1").write("a.json", "{}").path("*.in"));
+    let commands = Commands::new().check("query", sums(&["query", "{path}", "{query}"]));
+    let error = suite.expected("{stem}.json").run(commands).unwrap_err();
+    assert_mentions(&error.to_string(), &["placeholder that this case cannot fill"]);
 }

@@ -25,6 +25,8 @@ fn a_faulty_case() {
         (with("skipped", json!(true)), "did you mean `skip`?"),
         (with("tag", json!(["a"])), "did you mean `tags`?"),
         (with("error_contains", json!(["a"])), "move it into `expected`"),
+        (with("directives", json!(3)), "move it into `expected`"),
+        (with("files", json!({"a": ""})), "move it into `input`"),
         (with("id", json!("x")), "the id `x` is used twice"),
         (with("id", json!(" ")), "not blank"),
         (with("skip", json!("yes")), "`true` or `false`"),

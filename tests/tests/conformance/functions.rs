@@ -21,7 +21,7 @@ fn the_library_gives_a_report_with_levels() -> Result<(), specmill::Failure> {
     let suite = Suite::manifest("tests/conformance/fixtures/suite/manifest.json");
     let report = suite.run(implementation)?;
     let table = report.render(Format::Markdown);
-    assert!(report.passed());
+    report.assert_passed();
 
     assert_mentions(&table, &["| syntax/valid | 3 | 0 | 1 | 4 |", "| 4 Full | 7 | 7 | yes |"]);
     Ok(())
@@ -179,4 +179,12 @@ fn a_known_failure_must_still_fail() {
     assert_eq!((summary.known_failures, summary.failed), (1, 2));
     assert_mentions(&report.render(Format::Tap), &["not ok 1 - 1 # TODO not a word\n"]);
     assert_mentions(&failure(&report, 1), &["`x` now passes: remove it from", "fixed by now"]);
+}
+
+#[test]
+fn a_report_that_fails_a_test_explains_its_first_failures() {
+    let report = run(&["1", "2", "3", "4", "5", "x"].map(refused), implementation);
+    let panic = std::panic::catch_unwind(|| report.assert_passed()).unwrap_err();
+    let parts = ["1 passed, 5 failed", "---- all 3\nerror: `parse` is", "… and 2 more"];
+    assert_mentions(panic.downcast_ref::<String>().unwrap(), &parts);
 }

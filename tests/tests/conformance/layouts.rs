@@ -150,3 +150,46 @@ fn an_input_that_is_not_a_string_is_given_as_json() {
     let report = suite.run(|case: &Case| case.text().parse::<Value>().unwrap()).unwrap();
     assert_eq!(statuses(&report), ["pass"]);
 }
+
+#[test]
+fn a_slip_in_expected_does_not_fall_back_on_the_expectation() {
+    let folder = Folder::new();
+    folder.write("a.in", "1").write("a.json", "2").write("spec", r#"[{"n": 1, "out": 2}]"#);
+    for suite in [
+        Suite::files(&folder.path("*.in")).expected("{stem}.jsn"),
+        Suite::cases(&folder.path("spec"), "/n", "/n").expected("/otu"),
+    ] {
+        let error = suite.expect(json!({"parse": "success"})).run(implementation).unwrap_err();
+        assert_mentions(&error.to_string(), &["no case has an expected answer at"]);
+    }
+}
+
+#[test]
+fn an_answer_that_is_not_text_is_compared_as_json_whatever_its_file_is_called() {
+    let folder = Folder::new();
+    folder.write("a.in", "").write("a.snap", r#"{"b": 2, "a": 1}"#);
+    folder.write("b.in", "").write("b.snap", r#"{"b": 2, "a": 3}"#);
+    let suite = Suite::files(&folder.path("*.in")).expected("{stem}.snap");
+    let report = suite.run(|_: &Case| json!({"a": 1, "b": 2})).unwrap();
+    assert_eq!(statuses(&report), ["pass", "fail"]);
+    assert_mentions(&failure(&report, 1), &["at: /a"]);
+}
+
+#[test]
+fn a_faulty_expected_file_is_an_error_at_its_line_and_no_known_failure() {
+    let folder = Folder::new();
+    folder.write("a.in", "1").write("a.json", "{\n\"sum\" 1}").write("known.txt", "a.in");
+    let suite = Suite::files(&folder.path("*.in")).expected("{stem}.json");
+    let report = suite.known_failures(&folder.path("known.txt")).run(total).unwrap();
+    assert_eq!(statuses(&report), ["error"]);
+    assert_mentions(&failure(&report, 0), &["a.json:2:"]);
+}
+
+#[test]
+fn a_report_has_what_the_expected_file_holds() {
+    let folder = Folder::new();
+    let suite = Suite::files(&folder.write("a.in", "1").write("a.json", "[7]").path("*.in"));
+    let report = suite.expected("{stem}.json").run(total).unwrap();
+    let tap = report.render(specmill::report::Format::Tap);
+    assert_mentions(&tap, &["expected: [7]\n  actual: {\"sum\":1}"]);
+}

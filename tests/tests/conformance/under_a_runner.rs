@@ -1,7 +1,10 @@
 //! The generated tests, run again as a test runner would run them, on wrong implementations.
 
+use std::sync::{Mutex, mpsc};
 use std::thread;
+use std::time::Duration;
 
+use specmill::conformance::{Case, Suite};
 use specmill::{Output, Program};
 use specmill_tests::assert_mentions;
 
@@ -25,7 +28,7 @@ pub fn in_package(package: &Folder, tests: Program) -> Program {
 
 #[track_caller]
 pub fn printed(tests: Program, status: i32) -> String {
-    let output: Output = tests.run().timeout(std::time::Duration::from_secs(60)).exits(status);
+    let output: Output = tests.run().timeout(Duration::from_secs(60)).exits(status);
     format!("{}{}", output.stdout(), output.stderr())
 }
 
@@ -40,6 +43,7 @@ fn tests_are_named_for_their_directories_and_ids() {
         "names::_1st",
         "names::größe",
         "names::a_b",
+        "hiding::syntax_cases::valid::empty_file",
     ];
     for name in names {
         assert_mentions(&list, &[&format!("generated::{name}: test")]);
@@ -75,6 +79,35 @@ fn an_exit_in_the_implementation_does_not_end_the_run_green() {
         .run()
         .try_output()
         .unwrap();
+    assert_ne!(output.ending().code(), Some(0));
+    assert_mentions(output.stderr(), &["called `process::exit`"]);
+}
+
+/// Runs a function that outlives its deadline, and then exits as if all were well.
+fn exit_too_late() -> ! {
+    let (wake, woken) = mpsc::channel::<()>();
+    let woken = Mutex::new(woken);
+    let late = move |_: &Case| -> bool {
+        let _ = woken.lock().unwrap().recv();
+        std::process::exit(0)
+    };
+    let suite = Suite::manifest(&format!("{FIXTURES}/suite/manifest.json")).only("count");
+    assert!(!suite.timeout(Duration::from_millis(10)).run(late).unwrap().passed());
+    drop(wake);
+    loop {
+        thread::park();
+    }
+}
+
+#[test]
+fn an_exit_after_the_deadline_does_not_end_the_run_green() {
+    if std::env::var_os("EXIT_TOO_LATE").is_some() {
+        exit_too_late();
+    }
+    let package = Folder::package();
+    let tests = in_package(&package, Program::new(std::env::current_exe().unwrap()));
+    let late = tests.arg("an_exit_after_the_deadline").env("EXIT_TOO_LATE", "1");
+    let output = late.run().try_output().unwrap();
     assert_ne!(output.ending().code(), Some(0));
     assert_mentions(output.stderr(), &["called `process::exit`"]);
 }
