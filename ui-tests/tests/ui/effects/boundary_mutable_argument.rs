@@ -1,0 +1,6 @@
+#[specmill::effects::boundary]
+trait Clock {
+    fn read(&self, into: &mut String);
+}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[specmill::effects::boundary]
+struct Clock;
+
+fn main() {}

@@ -1,0 +1,8 @@
+#[specmill::effects::boundary]
+trait Clock {
+    fn now(&self) -> u64 {
+        0
+    }
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+#[specmill::effects::boundary]
+trait Clock {
+    fn now() -> u64;
+}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[specmill::effects::golden]
+struct Clock;
+
+fn main() {}

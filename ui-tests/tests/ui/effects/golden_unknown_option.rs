@@ -1,0 +1,4 @@
+#[specmill::effects::golden(unorderd = true)]
+fn tells_the_time(_: &specmill::effects::Effects) {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[specmill::effects::golden]
+fn tells_the_time() {}
+
+fn main() {}
