@@ -7,6 +7,7 @@ mod engine;
 mod envelope;
 mod everyday;
 mod frame;
+mod runspec;
 
 use std::process::ExitCode;
 
@@ -22,6 +23,7 @@ const GROUPS: &[Group] = &[
     ("engine", engine::run),
     ("envelope", envelope::run),
     ("everyday", everyday::run),
+    ("runspec", runspec::run),
 ];
 
 fn main() -> ExitCode {

@@ -2,6 +2,7 @@
 
 use clap::builder::Resettable;
 use clap::{Arg, ArgAction, Command, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
+use specmill::runspec::{ParseHarness, from_clap};
 use specmill::runspec_smoke;
 use specmill_tests::assert_mentions;
 
@@ -147,12 +148,27 @@ fn each_drift_fails_the_test_that_names_it() {
 }
 
 #[test]
+fn a_derived_parser_is_exported_and_kept_in_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("runspec.toml");
+
+    std::fs::write(&path, specmill::runspec::from_clap(&Cli::command())).unwrap();
+
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), from_clap(&Cli::command()));
+    let harness = ParseHarness::from_path(path).value("symbols", "AAPL");
+    assert!(harness.clone().clap(Cli::command()).smoke().len() > 60);
+    let grown = Cli::command().mut_subcommand("copy", |it| it.arg(flag("deep")));
+    let failures = crate::failures(&harness.clap(grown));
+    assert_eq!(failures.iter().map(|it| &it.0).collect::<Vec<_>>(), ["copy extra args [clap]"]);
+}
+
+#[test]
 fn a_refusal_for_another_reason_does_not_count() {
     let spec = "[app.args]\nsize = { type = 'int', required = false }";
     let picky = Command::new("app")
         .arg(Arg::new("size").long("size"))
         .arg(Arg::new("new").long("new").required(true));
-    let failures = crate::failures(&specmill::runspec::ParseHarness::from_toml(spec).clap(picky));
+    let failures = crate::failures(&ParseHarness::from_toml(spec).clap(picky));
     let bad_type = failures.iter().find(|failure| failure.0 == "-> bad type --size").unwrap();
     assert_mentions(&bad_type.1, &["--new"]);
 }

@@ -72,18 +72,6 @@ fn what_the_format_cannot_say_is_listed() {
 }
 
 #[test]
-fn an_export_is_kept_in_a_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("runspec.toml");
-
-    std::fs::write(&path, specmill::runspec::from_clap(&cli())).unwrap();
-
-    let grown = cli().mut_subcommand("clean", |it| it.arg(Arg::new("doc").long("doc")));
-    let failures = crate::failures(&ParseHarness::from_path(path).clap(grown));
-    assert_eq!(failures.iter().map(|it| &it.0).collect::<Vec<_>>(), ["clean extra args [clap]"]);
-}
-
-#[test]
 fn a_command_that_takes_args_or_a_command_passes() {
     let stash = Command::new("stash")
         .args_conflicts_with_subcommands(true)

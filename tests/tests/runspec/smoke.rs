@@ -82,6 +82,11 @@ fn every_part_of_a_spec_has_its_checks() {
 }
 
 #[test]
+fn a_pattern_that_allows_nearly_everything_is_still_broken() {
+    assert!(labels("app.args.name.pattern = '[^/]*'").contains(&"-> bad pattern --name".to_owned()));
+}
+
+#[test]
 fn groups_that_nothing_satisfies_are_a_fault() {
     let spec =
         "[app]\nargs = { a = {}, b = {} }\ngroups.one = { exclusive = true, args = ['a', 'b'] }";

@@ -1,0 +1,4 @@
+#[specmill::runspec_smoke(spec = "specs/runspec/bad_defaults.toml")]
+mod smoke {}
+
+fn main() {}

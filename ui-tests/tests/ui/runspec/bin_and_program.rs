@@ -1,0 +1,4 @@
+#[specmill::runspec_smoke(spec = "specs/runspec/app.toml", bin = "app", program = app())]
+mod smoke {}
+
+fn main() {}

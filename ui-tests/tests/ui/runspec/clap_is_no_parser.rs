@@ -1,0 +1,6 @@
+struct Cli;
+
+#[specmill::runspec_smoke(spec = "specs/runspec/app.toml", clap = Cli)]
+mod smoke {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[specmill::runspec_smoke()]
+mod smoke {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[specmill::runspec_smoke(spec = "specs/runspec/app.toml", program = "app")]
+mod smoke {}
+
+fn main() {}

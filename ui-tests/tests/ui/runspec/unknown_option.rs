@@ -1,0 +1,4 @@
+#[specmill::runspec_smoke(spec = "specs/runspec/app.toml", runable = "app")]
+mod smoke {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[specmill::runspec_smoke(spec = "specs/runspec/app.toml", values(size = 1, size = 2))]
+mod smoke {}
+
+fn main() {}
