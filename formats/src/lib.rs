@@ -26,6 +26,8 @@ pub mod json;
 #[cfg(feature = "testing")]
 pub mod outcome;
 #[cfg(feature = "testing")]
+pub mod paths;
+#[cfg(feature = "testing")]
 pub mod report;
 
 #[cfg(feature = "effects")]

@@ -58,10 +58,6 @@ impl Options {
         self.get(key).map(Value::string).transpose()
     }
 
-    pub(crate) fn integer(&self, key: &str) -> Result<Option<u64>> {
-        self.get(key).map(Value::integer).transpose()
-    }
-
     /// A `true` or `false` option that is false when absent.
     pub(crate) fn flag(&self, key: &str) -> Result<bool> {
         self.get(key).map_or(Ok(false), Value::boolean)

@@ -19,8 +19,8 @@ impl Value {
             let after = |characters: &str| {
                 current.last().is_some_and(|last| characters.chars().any(|c| is_punct(last, c)))
             };
-            match &token {
-                TokenTree::Punct(punct) => match punct.as_char() {
+            if let TokenTree::Punct(punct) = &token {
+                match punct.as_char() {
                     ',' if angles == 0 && !in_parameters => {
                         if current.is_empty() {
                             return Err(Error::new(
@@ -39,8 +39,7 @@ impl Value {
                             || current.last().is_none_or(|last| last.to_string() == "move")
                     }
                     _ => {}
-                },
-                _ => {}
+                }
             }
             current.push(token);
         }

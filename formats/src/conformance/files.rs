@@ -1,22 +1,13 @@
 //! Suites that are a glob of input files.
 
 use std::collections::HashMap;
-use std::fs;
-use std::path::{Path, PathBuf};
-
-use glob::{MatchOptions, Pattern};
+use std::path::Path;
 
 use super::fields::Result;
-use super::{Catalogue, Entry, Expected, MAX_CASES, join, split};
+use super::{Catalogue, Entry, Expected, join, split};
 use crate::json::Json;
+use crate::paths::Glob;
 use crate::source::SpecError;
-
-/// As in a shell, a wildcard passes over hidden files, such as an editor's drafts.
-const AS_A_SHELL: MatchOptions = MatchOptions {
-    case_sensitive: true,
-    require_literal_separator: true,
-    require_literal_leading_dot: true,
-};
 
 /// A glob of input files.
 #[derive(Clone, Default)]
@@ -30,13 +21,6 @@ pub struct Files {
 }
 
 impl Files {
-    /// The folder that has no wildcard, which ids are relative to, and the rest of the pattern.
-    fn parts(&self) -> (&str, &str) {
-        let wildcard = self.glob.find(['*', '?', '[']).unwrap_or(self.glob.len());
-        let (folder, name) = split(&self.glob[..wildcard]);
-        (folder, &self.glob[wildcard - name.len()..])
-    }
-
     /// What a test is named after: an input's name, less an extension that all inputs share.
     pub fn label<'a>(&self, id: &'a str) -> &'a str {
         let (name, extension) = (split(id).1, self.glob.rfind('.').map(|dot| &self.glob[dot..]));
@@ -48,7 +32,7 @@ impl Files {
     }
 
     pub(super) fn entry(&self, id: &str, keys: Option<&Json>) -> Result<Entry> {
-        let file = join(self.parts().0, id);
+        let file = join(Glob(&self.glob).folder(), id);
         let expected = match (&self.expected, keys) {
             (Some(name), _) => {
                 Expected::File { path: beside(&file, name)?, otherwise: keys.cloned() }
@@ -63,7 +47,7 @@ impl Files {
 
     pub(super) fn load(&self, root: &Path, catalogue: &mut Catalogue) -> Result<()> {
         let (keys, mut entries) = (self.keys()?, Vec::new());
-        for id in self.find(root)? {
+        for id in Glob(&self.glob).find(root)? {
             entries.push(self.entry(&id, keys.as_ref())?);
         }
 
@@ -89,26 +73,6 @@ impl Files {
         }
         Ok(())
     }
-
-    /// The ids of the files that match now, in order.
-    fn find(&self, root: &Path) -> Result<Vec<String>> {
-        let (base, rest) = self.parts();
-        let rest = if rest.ends_with("**") { format!("{rest}/*") } else { rest.to_owned() };
-        let pattern = Pattern::new(&rest).map_err(|error| {
-            SpecError::new(format!("`{}` is not a glob: {}", self.glob, error.msg))
-        })?;
-        let depth = if rest.contains("**") { usize::MAX } else { rest.matches('/').count() };
-        let mut walk = Walk { pattern, links: Vec::new(), found: Vec::new() };
-        let folder = root.join(base).join(".");
-        if folder.is_dir() {
-            walk.folder(&folder, "", depth)?;
-        }
-        if walk.found.is_empty() {
-            return Err(SpecError::new(format!("no file matches `{}`", self.glob)));
-        }
-        walk.found.sort_unstable();
-        Ok(walk.found)
-    }
 }
 
 fn beside(input: &str, template: &str) -> Result<String> {
@@ -118,58 +82,5 @@ fn beside(input: &str, template: &str) -> Result<String> {
         (filled, None) => Ok(join(folder, &filled)),
         (_, Some(unknown)) => Err(SpecError::new(format!("`{{{unknown}}}` is not a placeholder"))
             .help("write `{stem}` for the input's name without its extension, or `{name}` for all of it")),
-    }
-}
-
-/// The glob crate's own walk passes over names that are not UTF-8, and follows links in circles.
-struct Walk {
-    pattern: Pattern,
-    /// Where the links that led here point.
-    links: Vec<PathBuf>,
-    found: Vec<String>,
-}
-
-impl Walk {
-    fn folder(&mut self, folder: &Path, id: &str, depth: usize) -> Result<()> {
-        let unreadable =
-            |error| SpecError::new(format!("cannot read `{}`: {error}", folder.display()));
-        for item in fs::read_dir(folder).map_err(unreadable)? {
-            let item = item.map_err(unreadable)?;
-            let kind = item.file_type().map_err(unreadable)?;
-            let id = join(id, &item.file_name().to_string_lossy());
-            if kind.is_dir() || (kind.is_symlink() && item.path().is_dir()) {
-                // A hidden folder, such as `.git`, matches only a pattern that spells its dot.
-                let is_hidden = split(&id).1.starts_with('.');
-                if depth == 0
-                    || (is_hidden
-                        && !self.pattern.as_str().split('/').any(|part| part.starts_with('.')))
-                {
-                    continue;
-                }
-                let outer = self.links.len();
-                if kind.is_symlink() {
-                    let target = fs::canonicalize(item.path()).map_err(unreadable)?;
-                    if self.links.contains(&target)
-                        || fs::canonicalize(folder).map_err(unreadable)?.starts_with(&target)
-                    {
-                        continue;
-                    }
-                    self.links.push(target);
-                }
-                self.folder(&item.path(), &id, depth - 1)?;
-                self.links.truncate(outer);
-            } else if self.pattern.matches_with(&id, AS_A_SHELL) {
-                if id.contains('\u{fffd}') && item.path().to_str().is_none() {
-                    return Err(SpecError::new(format!(
-                        "the name of `{id}` is not UTF-8; rename it"
-                    )));
-                }
-                if self.found.len() == MAX_CASES {
-                    return Err(super::plan::too_many_cases());
-                }
-                self.found.push(id);
-            }
-        }
-        Ok(())
     }
 }

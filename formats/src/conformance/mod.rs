@@ -21,22 +21,7 @@ pub use list::List;
 pub use manifest::{Part, Settings};
 pub use plan::{Catalogue, Filter, Layout, MAX_CASES, Plan};
 
-/// `name` as seen from where `folder` is named, with `/` on every system.
-fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() || std::path::Path::new(name).is_absolute() {
-        name.to_owned()
-    } else {
-        format!("{}/{name}", folder.trim_end_matches('/'))
-    }
-}
-
-/// The folder of a path, and its last part.
-fn split(path: &str) -> (&str, &str) {
-    match path.rfind(std::path::is_separator) {
-        Some(at) => (&path[..at.max(1)], &path[at + 1..]),
-        None => ("", path),
-    }
-}
+use crate::paths::{join, split};
 
 /// Whether the directory `suite` is `parent` or lies below it.
 fn is_under(suite: &str, parent: &str) -> bool {

@@ -123,9 +123,8 @@ impl<'a> Fold<'a> {
         }
         let output: Vec<&str> = self.output.split_inclusive('\n').take(LOOK_AHEAD).collect();
         for total in 1..lines.len() + output.len() {
-            for removed in total.saturating_sub(output.len().max(1) - 1)..lines.len().min(total + 1)
-            {
-                if output.get(total - removed).is_some_and(|line| lines[removed].matches(line)) {
+            for (removed, pattern) in lines.iter().enumerate().take(total + 1) {
+                if output.get(total - removed).is_some_and(|line| pattern.matches(line)) {
                     return (removed, total - removed);
                 }
             }
@@ -158,7 +157,7 @@ impl<'a> Fold<'a> {
     }
 }
 
-fn write_line(pattern: &mut String, line: &str, placeholders: &Placeholders) {
+pub(super) fn write_line(pattern: &mut String, line: &str, placeholders: &Placeholders) {
     let (text, has_break) = without_break(line);
     pattern.push_str(if is_dots(text) { "\\" } else { "" });
     placeholders.write_pattern(pattern, text);

@@ -113,6 +113,7 @@ fn check_text(
     actual: &str,
     placeholders: &Placeholders,
 ) -> Result<(), Failure> {
+    let expected = &placeholders.spell_out_lines(expected);
     let pattern = Pattern::parse(expected, placeholders);
     if pattern.matches(actual) {
         return Ok(());
@@ -123,13 +124,16 @@ fn check_text(
         _ if actual.strip_suffix('\n').is_some_and(|actual| pattern.matches(actual)) => {
             format!("{what} differs only by a line break at its end")
         }
+        _ if expected.starts_with('\u{feff}') && !actual.starts_with('\u{feff}') => {
+            format!("{what} lacks the byte-order mark that the expected text was saved with")
+        }
         _ => format!("{what} differs"),
     });
     if pattern.is_plain() {
         return Err(failure.difference(expected, actual));
     }
     let folded = fold::fold_some(expected, actual, placeholders, DIFFERENCES_SHOWN);
-    Err(failure.difference(expected, if folded == expected { actual } else { &folded }))
+    Err(failure.difference(expected, if folded == *expected { actual } else { &folded }))
 }
 
 /// Text with LF line ends. A program that writes CRLF itself gets a second CR from a terminal.

@@ -1,15 +1,18 @@
 //! Names, such as `[ROOT]`, for the parts of an output that differ from run to run.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::fold::write_line;
 use super::pattern::ANY;
 
 type Measure = dyn Fn(&str) -> Option<usize> + Send + Sync;
 
-/// What a name in square brackets stands for, within one line of expected text.
+/// What a name in square brackets stands for in expected text.
 ///
-/// A string or a path converts into a placeholder for just that text.
+/// A string or a path converts into a placeholder for just that text. Only such a one can stand for
+/// several lines.
 #[derive(Clone)]
 pub struct Placeholder(Meaning);
 
@@ -147,6 +150,30 @@ impl Placeholders {
             text = &text[marker.end..];
         }
         filled + text
+    }
+
+    /// The pattern with each placeholder for a fixed text of several lines written out, since
+    /// patterns are matched a line at a time.
+    pub(super) fn spell_out_lines<'p>(&self, mut pattern: &'p str) -> Cow<'p, str> {
+        let has_lines = |text: &&str| text.contains('\n');
+        if !self.0.iter().any(|entry| entry.1.fixed().filter(has_lines).is_some()) {
+            return Cow::Borrowed(pattern);
+        }
+        let (mut spelt, names) = (String::new(), self.names_only());
+        while let Some(marker) = self.next_marker(pattern) {
+            let lines = marker.placeholder.and_then(Placeholder::fixed).filter(has_lines);
+            match (lines, unescape(&pattern[..marker.start])) {
+                (Some(lines), (before, false)) => {
+                    spelt.push_str(before);
+                    for line in lines.split_inclusive('\n') {
+                        write_line(&mut spelt, line, &names);
+                    }
+                }
+                _ => spelt.push_str(&pattern[..marker.end]),
+            }
+            pattern = &pattern[marker.end..];
+        }
+        Cow::Owned(spelt + pattern)
     }
 
     /// The same names, standing for nothing: a pattern written with these only escapes them.

@@ -132,3 +132,21 @@ fn bytes_are_exact_and_are_not_text() {
 fn arguments_take_fixed_placeholders_only() {
     assert_eq!(placeholders().fill("[ROOT]/[..]/\\[CWD]/[TIME]"), "/pkg/[..]/[CWD]/[TIME]");
 }
+
+#[test]
+fn a_fixed_placeholder_can_stand_for_several_lines() {
+    let mut placeholders = placeholders();
+    placeholders.insert("HELP", "Usage: [..]\n...\nend".into());
+    let passes = |actual: &str| {
+        Expected::from("> [HELP] [..]\n").check("", actual.as_bytes(), &placeholders).is_ok()
+    };
+    assert!(passes("> Usage: [..]\n...\nend now\n"));
+    assert!(!passes("> Usage: x\n...\nend now\n") && !passes("> Usage: [..]\nx\nend now\n"));
+}
+
+#[test]
+fn a_byte_order_mark_counts_and_is_named() {
+    assert_eq!(failure("\u{feff}[..]", "\u{feff}a"), None);
+    assert!(failure("\u{feff}a", "a").unwrap().contains("lacks the byte-order mark"));
+    assert_eq!(revised("\u{feff}a", "a"), "a");
+}

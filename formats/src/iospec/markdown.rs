@@ -6,6 +6,7 @@ use super::lines::{Lines, Mistake, Result};
 use super::revise::{self, Edit};
 use super::settings::Exit;
 use super::tree::Extent;
+use crate::failure::common_bytes;
 use crate::source::{Source, SpecError};
 
 /// A fenced block of commands.
@@ -14,6 +15,7 @@ pub struct Block {
     pub extent: Extent,
     /// Its commands, of which there is at least one.
     pub commands: Vec<Command>,
+    /// What is before each of its lines: the indentation of a list, or the `>` of a quotation.
     indent: String,
     fence: String,
 }
@@ -55,6 +57,11 @@ pub fn is_document(path: &str) -> bool {
     [".md", ".markdown", ".trycmd"].iter().any(|end| path.to_ascii_lowercase().ends_with(end))
 }
 
+/// Whether a file is a document with nothing to run, which a glob passes over.
+pub fn is_only_prose(source: &Source) -> bool {
+    is_document(source.name()) && blocks(source.text(), 1).is_ok_and(|blocks| blocks.is_empty())
+}
+
 /// The blocks of a whole file, which must have some.
 pub fn parse(source: &Source) -> std::result::Result<Vec<Block>, SpecError> {
     let (name, text) = (source.name(), source.text());
@@ -72,16 +79,15 @@ pub fn blocks(text: &str, first_line: usize) -> Result<'_, Vec<Block>> {
     let (mut lines, mut blocks) = (Lines::new(text, first_line), Vec::new());
     while !lines.is_done() {
         let (extent, line) = (lines.open(), lines.take());
-        let opener = line.trim_ascii_start();
+        let (indent, opener) = containers(line);
         let info = opener.trim_start_matches(if opener.starts_with('~') { '~' } else { '`' });
-        let (indent, fence) =
-            (&line[..line.len() - opener.len()], &opener[..opener.len() - info.len()]);
+        let fence = &opener[..opener.len() - info.len()];
         if fence.len() < 3 || info.contains('`') {
             continue;
         }
-        let mut block =
-            Block { extent, commands: Vec::new(), indent: indent.into(), fence: fence.into() };
-        let words: Vec<&str> = info.trim_ascii().split([',', ' ']).collect();
+        let mut block = Block { extent, commands: Vec::new(), indent, fence: fence.into() };
+        let info = info.trim_ascii().to_ascii_lowercase();
+        let words: Vec<&str> = info.split([',', ' ', '\t']).collect();
         let is_test = match words[0] {
             "console" | "trycmd" => !words.contains(&"ignore"),
             // trycmd takes a block with no language too.
@@ -92,6 +98,8 @@ pub fn blocks(text: &str, first_line: usize) -> Result<'_, Vec<Block>> {
             if is_test && !line.trim_ascii().is_empty() {
                 let command = block.take_command(&mut lines)?;
                 block.commands.push(command);
+            } else if !is_test && block.is_indented_closer(line) {
+                break;
             } else {
                 lines.take();
             }
@@ -103,6 +111,26 @@ pub fn blocks(text: &str, first_line: usize) -> Result<'_, Vec<Block>> {
         }
     }
     Ok(blocks)
+}
+
+/// Splits off the marks of the lists and quotations that a line is in, and gives them as the lines
+/// below it have them.
+fn containers(line: &str) -> (String, &str) {
+    let (mut indent, mut rest) = (String::new(), line);
+    loop {
+        let digits = rest.len() - rest.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+        let length = match (digits, &rest.as_bytes()[digits..]) {
+            (0, [mark @ (b' ' | b'\t' | b'>'), ..]) => {
+                indent.push(char::from(*mark));
+                rest = &rest[1..];
+                continue;
+            }
+            (0, [b'-' | b'*' | b'+', b' ', ..]) | (1.., [b'.' | b')', b' ', ..]) => digits + 1,
+            _ => return (indent, rest),
+        };
+        indent += &" ".repeat(length);
+        rest = &rest[length..];
+    }
 }
 
 impl Block {
@@ -118,8 +146,21 @@ impl Block {
 
     /// The next line without the block's indentation, unless the block ends there.
     fn peek<'a>(&self, lines: &Lines<'a>) -> Option<&'a str> {
-        let line = lines.line.strip_prefix(&self.indent).unwrap_or(lines.line.trim_ascii_start());
-        (!lines.is_done() && !line.starts_with(&self.fence)).then_some(line)
+        let shared = common_bytes(self.indent.as_bytes(), lines.line.as_bytes());
+        let line = &lines.line[shared..];
+        let line = if shared < self.indent.len() { line.trim_ascii_start() } else { line };
+        (!lines.is_done() && !self.is_closer(line)).then_some(line)
+    }
+
+    /// A fence with a language opens a block, so one that was left open cannot hide the next.
+    fn is_closer(&self, line: &str) -> bool {
+        line.starts_with(&self.fence)
+            && line.trim_start_matches(&self.fence[..1]).trim_ascii().is_empty()
+    }
+
+    /// Markdown lets a closing fence be indented by up to 3. In a test, trycmd reads it as output.
+    fn is_indented_closer(&self, line: &str) -> bool {
+        !line.starts_with("    ") && self.is_closer(line.trim_start_matches(' '))
     }
 
     fn take_after<'a>(&self, lines: &mut Lines<'a>, prefix: &str) -> Option<&'a str> {
@@ -186,7 +227,7 @@ impl Block {
             let looks_like_syntax = line.starts_with("$ ")
                 || line.starts_with(&self.fence)
                 || (index == 0 && (line.starts_with("> ") || line.starts_with("? ")));
-            let indent = if line.is_empty() { "" } else { &self.indent };
+            let indent = if line.is_empty() { self.indent.trim_ascii_end() } else { &self.indent };
             lines.extend([indent, if looks_like_syntax { "[..]" } else { "" }, line, "\n"]);
         }
         (command.output_bytes.clone(), lines)
@@ -253,6 +294,30 @@ mod tests {
         let programs: Vec<String> =
             parsed(text).iter().map(|block| block.commands[0].program.clone()).collect();
         assert_eq!(programs, ["d", "e"]);
+    }
+
+    #[test]
+    fn no_layout_of_other_blocks_hides_a_test() {
+        for above in [
+            "- ```sh\n  x\n  ```\n",
+            "12. ```sh\n    x\n    ```\n",
+            "> ```sh\n> x\n> ```\n",
+            "```sh\nx\n  ```\n",
+            "```text\n```sh\n```\n",
+            "~~~ sh\n```\n~~~~  \n",
+        ] {
+            let blocks = parsed(&format!("{above}\n```Console\n$ a\n```\n"));
+            assert_eq!(blocks.iter().map(Block::title).collect::<Vec<_>>(), ["a"], "{above}");
+        }
+    }
+
+    #[test]
+    fn a_block_can_be_in_a_list_or_a_quotation() {
+        let text = "> 1. ```console\n>    $ a\n>     b\n>\n>    ```";
+        let block = &parsed(text)[0];
+        assert_eq!(block.commands[0].output, " b\n");
+        let new = revise::apply(text, vec![block.with_output(&block.commands[0], "c\n")]);
+        assert_eq!(new, text.replace(" b", "c"));
     }
 
     #[test]

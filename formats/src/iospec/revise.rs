@@ -121,6 +121,30 @@ fn keep_spelling(old: &str, new: &str) -> String {
     kept
 }
 
+/// Pads edits that each replace a whole case of `file`, in order, so that no new text runs into a
+/// neighbour. `@input` blocks need no blank line between them, but the transcripts that they become do.
+pub fn kept_apart(file: &str, mut edits: Vec<Edit>) -> Vec<Edit> {
+    let mut padded_up_to = None;
+    for (range, new) in &mut edits {
+        let above = file[..range.start].rsplit('\n').nth(1).unwrap_or_default();
+        let mut below = file[range.end..].split('\n').skip(1).peekable();
+        let ends_indented = new.rsplit('\n').next().is_some_and(|line| line.starts_with(INDENT));
+        let is_text = |line: &&str| !line.trim_ascii().is_empty();
+        if is_text(&above) && !new.starts_with('#') && padded_up_to != Some(range.start) {
+            new.insert(0, '\n');
+        }
+        if below.peek().is_some_and(|line| is_text(line) && !line.starts_with('#')) {
+            new.push('\n');
+            padded_up_to = Some(range.end + 1);
+        } else if ends_indented && below.find(is_text).is_some_and(|line| line.starts_with(INDENT))
+        {
+            // A block of text goes on past blank lines, but not past a comment.
+            new.push_str("\n#");
+        }
+    }
+    edits
+}
+
 /// Where in a clean file a case has exactly this text: of several, the nearest to `line`.
 pub fn find_case(file: &str, text: &str, line: usize) -> Option<Range<usize>> {
     find_nearest(file, text, line, &|range| {
@@ -223,6 +247,18 @@ mod tests {
             with("@step\n@args a\n@step\nb", Some(0), stdout),
             "@step\n@args a\n@stdout\n    a\n@step\nb"
         );
+    }
+
+    #[test]
+    fn a_revised_case_stays_apart_from_its_neighbours() {
+        let with = |file, edits: &[(Range<usize>, &str)]| {
+            let edits = edits.iter().map(|(range, new)| (range.clone(), (*new).into())).collect();
+            apply(file, kept_apart(file, edits))
+        };
+        let file = "x\n@input a\n@input b\n# y\ny";
+        assert_eq!(with(file, &[(2..10, "<a>"), (11..19, "<b>")]), "x\n\n<a>\n\n<b>\n# y\ny");
+        let blessed = with("@args\n\n    y\n", &[(0..5, "@stdout\n    x")]);
+        assert_eq!(syntax(&blessed, 1).ok().unwrap().cases.len(), 2, "{blessed}");
     }
 
     #[test]

@@ -1,11 +1,11 @@
 //! The tests of `.io` files and documents.
 
-use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::Path;
 
 use proc_macro::{Span, TokenStream};
 use specmill_formats::iospec::{self, Setting, markdown};
+use specmill_formats::paths::Glob;
 use specmill_formats::source::{Source, SpecError};
 
 use super::{Suite, conditions};
@@ -14,52 +14,115 @@ use crate::test_tree::{Test, TestTree};
 use crate::value::Value;
 use crate::{code, names, package};
 
-/// A module for each file. A module that `name` asks for takes the place of a lone file's.
-pub(super) fn tests(suite: &Suite, paths: &[Value], is_wrapped: bool) -> Result<TokenStream> {
-    let mut sources = Vec::new();
-    for path in paths {
-        sources.push(package::read(path)?);
-    }
-    let modules = module_names(&sources);
-    let is_lone = is_wrapped && paths.len() == 1;
-    let item =
-        format!("{}{}", "super::".repeat(1 + usize::from(is_wrapped && !is_lone)), suite.item);
-    let mut all = TokenStream::new();
-    for ((source, path), module) in sources.iter().zip(paths).zip(modules) {
-        let mut file = File {
-            suite,
-            source,
-            item: &item,
-            tree: TestTree::default(),
-            items: package::watch(source.name()),
-        };
-        let added =
-            if markdown::is_document(source.name()) { file.add_blocks() } else { file.add_cases() };
-        added.map_err(|error| Error::in_spec(path.span(), &error))?;
-        let mut tokens = file.tree.into_tokens();
-        tokens.extend(code::parse(&file.items));
-        all.extend(if is_lone {
-            tokens
-        } else {
-            code::fill(&format!("mod {module} {{ $0 }}"), &[tokens])
-        });
-    }
-    Ok(all)
+/// The files that `file` names, each once.
+#[derive(Default)]
+pub(super) struct Files {
+    sources: Vec<(Source, Span)>,
+    /// Each glob, with the paths that it matched.
+    globs: Vec<(String, Vec<String>)>,
 }
 
-/// Each file's stem or, where two share one, its whole path.
-fn module_names(sources: &[Source]) -> Vec<String> {
-    let mut stems = Vec::new();
-    for source in sources {
-        stems
-            .push(Path::new(source.name()).file_stem().and_then(OsStr::to_str).unwrap_or_default());
+impl Files {
+    pub(super) fn read(paths: &[Value]) -> Result<Self> {
+        let mut files = Self::default();
+        for path in paths {
+            let name = path.string()?;
+            if Glob(&name).is_pattern(&package::root()) {
+                files
+                    .add_glob(name, path.span())
+                    .map_err(|error| Error::in_spec(path.span(), &error))?;
+            } else {
+                files.add(package::read(path)?, path.span());
+            }
+        }
+        Ok(files)
     }
-    let mut labels = Vec::new();
-    for (source, stem) in sources.iter().zip(&stems) {
-        let is_shared = stems.iter().filter(|other| *other == stem).count() > 1;
-        labels.push(if is_shared { source.name() } else { stem });
+
+    fn add(&mut self, source: Source, span: Span) {
+        if !self.sources.iter().any(|(earlier, _)| earlier.name() == source.name()) {
+            self.sources.push((source, span));
+        }
     }
-    names::distinct(&labels)
+
+    fn add_glob(&mut self, glob: String, span: Span) -> std::result::Result<(), SpecError> {
+        let (paths, mut has_cases) = (Glob(&glob).paths(&package::root())?, false);
+        for path in &paths {
+            let source = Source::read(&package::root(), path)?;
+            if !markdown::is_only_prose(&source) {
+                self.add(source, span);
+                has_cases = true;
+            }
+        }
+        if !has_cases {
+            return Err(SpecError::new(format!(
+                "no file that matches `{glob}` has a `console` block"
+            )));
+        }
+        self.globs.push((glob, paths));
+        Ok(())
+    }
+
+    /// Whether some are documents; or with `false`, whether some are not.
+    pub(super) fn any(&self, are_documents: bool) -> bool {
+        self.sources.iter().any(|(source, _)| markdown::is_document(source.name()) == are_documents)
+    }
+
+    /// A module for each file. A module that `name` asks for takes the place of a lone file's.
+    pub(super) fn tests(&self, suite: &Suite) -> Result<TokenStream> {
+        let is_lone = suite.is_wrapped && self.sources.len() == 1 && self.globs.is_empty();
+        let depth = 1 + usize::from(suite.is_wrapped && !is_lone);
+        let item = format!("{}{}", "super::".repeat(depth), suite.item);
+        let mut all = code::parse(&self.new_files(suite));
+        for ((source, span), module) in self.sources.iter().zip(self.module_names()) {
+            let items = package::watch(source.name());
+            let mut file = File { suite, source, item: &item, tree: TestTree::default(), items };
+            let added = if markdown::is_document(source.name()) {
+                file.add_blocks()
+            } else {
+                file.add_cases()
+            };
+            added.map_err(|error| Error::in_spec(*span, &error))?;
+            let mut tokens = file.tree.into_tokens();
+            tokens.extend(code::parse(&file.items));
+            all.extend(if is_lone {
+                tokens
+            } else {
+                code::fill(&format!("mod {} {{ $0 }}", suite.scope.module(module)), &[tokens])
+            });
+        }
+        Ok(all)
+    }
+
+    /// Cargo does not watch a folder, so each glob has a test for the files that are added to it.
+    fn new_files(&self, suite: &Suite) -> String {
+        let labels: Vec<String> =
+            self.globs.iter().map(|glob| format!("new files {}", glob.0)).collect();
+        let names = names::distinct(&labels.iter().map(String::as_str).collect::<Vec<_>>());
+        let (root, mut items) = (if suite.is_wrapped { "super::" } else { "" }, String::new());
+        let (reason, _) = conditions::reason_to_ignore(&suite.settings, &[]);
+        let ignore = reason.map(|reason| format!("#[ignore = {reason:?}]")).unwrap_or_default();
+        for ((glob, paths), name) in self.globs.iter().zip(names) {
+            let call = format!("{root}{}.new_files({glob:?}, &{paths:?})", suite.item);
+            let _ = write!(items, "#[test] {ignore} fn {name}() {{ {call}; }}");
+            // A document may get its first block.
+            items.extend(paths.iter().map(|path| package::watch(path)));
+        }
+        items
+    }
+
+    /// Each file's stem or, where two share one, its whole path.
+    fn module_names(&self) -> Vec<String> {
+        let stem = |source: &Source| {
+            Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        };
+        let stems: Vec<String> = self.sources.iter().map(|(source, _)| stem(source)).collect();
+        let mut labels = Vec::new();
+        for ((source, _), stem) in self.sources.iter().zip(&stems) {
+            let is_shared = stems.iter().filter(|other| *other == stem).count() > 1;
+            labels.push(if is_shared { source.name() } else { stem });
+        }
+        names::distinct(&labels)
+    }
 }
 
 struct File<'a> {

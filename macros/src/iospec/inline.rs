@@ -28,8 +28,7 @@ struct Origin {
     written: Option<(String, usize)>,
 }
 
-/// The tests for `cases`, which reach their suite through the path `root`.
-pub(super) fn tests(suite: &Suite, cases: &[Value], root: &str) -> Result<TokenStream> {
+pub(super) fn tests(suite: &Suite, cases: &[Value]) -> Result<TokenStream> {
     let (mut tests, mut mistakes) = (TokenStream::new(), None);
     let mut labels = Vec::new();
     for case in cases {
@@ -39,7 +38,7 @@ pub(super) fn tests(suite: &Suite, cases: &[Value], root: &str) -> Result<TokenS
     }
     let labels: Vec<&str> = labels.iter().map(String::as_str).collect();
     for (case, derived_name) in cases.iter().zip(names::distinct(&labels)) {
-        match test(suite, case, &derived_name, root) {
+        match test(suite, case, &derived_name) {
             Ok(test) => tests.extend(test),
             Err(error) => error.add_to(&mut mistakes),
         }
@@ -47,7 +46,7 @@ pub(super) fn tests(suite: &Suite, cases: &[Value], root: &str) -> Result<TokenS
     mistakes.map_or(Ok(tests), Err)
 }
 
-fn test(suite: &Suite, entry: &Value, derived_name: &str, root: &str) -> Result<TokenStream> {
+fn test(suite: &Suite, entry: &Value, derived_name: &str) -> Result<TokenStream> {
     let (attributes, tokens) = split_attributes(entry.trees());
     let [name @ (TokenTree::Ident(_) | TokenTree::Literal(_)), run @ ..] = tokens else {
         return Err(entry.expected("an option, `key = value`, or a case, `name: \"transcript\"`"));
@@ -63,6 +62,7 @@ fn test(suite: &Suite, entry: &Value, derived_name: &str, root: &str) -> Result<
     for origin in &script.origins {
         let _ = write!(lines, ", {}", origin.line);
     }
+    let root = if suite.is_wrapped { "super::" } else { "" };
     let call = format!(
         "{root}{}.inline({}, ::core::module_path!(), {}, {}, &[{lines}], {})",
         suite.item,
@@ -81,7 +81,7 @@ fn test(suite: &Suite, entry: &Value, derived_name: &str, root: &str) -> Result<
     let is_usable = matches!(name, TokenTree::Ident(_))
         && written_name != "_"
         && !names::is_keyword(&written_name);
-    let name = if is_usable { &written_name } else { derived_name };
+    let name = suite.scope.test(if is_usable { written_name } else { derived_name.to_owned() });
     let function = format!("$0 #[test] {ignore} fn {name}() {{ {call}; }}");
     let mut test = code::spanned(&function, span, &[attributes.iter().cloned().collect()]);
     test.extend(code::parse(&watches));

@@ -4,16 +4,19 @@ mod conditions;
 mod file;
 mod inline;
 mod runner;
+mod scope;
 mod settings;
 
-use proc_macro::{Span, TokenStream, TokenTree};
+use proc_macro::{Ident, Span, TokenStream, TokenTree};
 use specmill_formats::hash;
-use specmill_formats::iospec::{Commands, Setting, markdown};
+use specmill_formats::iospec::{Commands, Setting};
 
 use crate::code;
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::value::{Value, is_punct};
+use file::Files;
+use scope::Scope;
 
 const OPTIONS: &[&str] = &[
     "bin",
@@ -34,6 +37,10 @@ struct Suite {
     settings: Vec<Setting>,
     /// The user's input commands; `None` if only running their expression would tell.
     commands: Option<Commands>,
+    /// Whether its tests are in a module that `name` asks for.
+    is_wrapped: bool,
+    /// The names that its tests and modules must leave free.
+    scope: Scope,
 }
 
 pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
@@ -51,32 +58,37 @@ pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
     options.at_most_one(&["bin", "program"])?;
     let shared = settings::read(&options, &[])?;
     let (text, settings) = inline::shared_text(shared)?;
-    let suite = Suite { item, settings, commands: runner::command_names(&options)? };
+    let (name, commands) = (options.module_name()?, runner::command_names(&options)?);
+    let scope = if name.is_some() { Scope::default() } else { Scope::of(&options) };
+    let suite = Suite { item, settings, commands, is_wrapped: name.is_some(), scope };
 
-    let name = options.module_name()?;
     let paths = options.get("file").map_or(Ok(Vec::new()), Value::one_or_more)?;
+    let mut files = Files::default();
     let mut tests = match (&paths[..], cases.first()) {
         ([], None) => {
             let message = "there are no cases; write one as `name: \"transcript\"`, or give `file = \"tests/cases.io\"`";
             return Err(Error::new(Span::call_site(), message.to_owned()));
         }
-        ([], Some(_)) => {
-            inline::tests(&suite, &cases, if name.is_some() { "super::" } else { "" })?
+        ([], Some(_)) => inline::tests(&suite, &cases)?,
+        (_, None) => {
+            files = Files::read(&paths)?;
+            files.tests(&suite)?
         }
-        (_, None) => file::tests(&suite, &paths, name.is_some())?,
         (_, Some(case)) => {
             let message = "a case cannot stand beside `file`; give it an `iospec!` of its own";
             return Err(Error::new(case.span(), message.to_owned()));
         }
     };
-    if let Some(name) = name {
+    if let Some(mut name) = name {
+        let free = Scope::of(&options).module(name.to_string());
+        if free != name.to_string() {
+            name = Ident::new(free.trim_start_matches("r#"), name.span());
+        }
         tests = code::fill("mod $0 { $1 }", &[TokenTree::Ident(name).into(), tests]);
     }
 
-    let is_document = |path: &Value| path.string().is_ok_and(|path| markdown::is_document(&path));
-    let documents = paths.iter().filter(|path| is_document(path)).count();
     let runner =
-        runner::expression(&options, documents > 0, paths.is_empty() || documents < paths.len())?;
+        runner::expression(&options, files.any(true), paths.is_empty() || files.any(false))?;
     let definition = format!(
         "static {}: $0::__private::IospecSuite = \
          $0::__private::IospecSuite {{ runner: || $1, settings: {} }};",

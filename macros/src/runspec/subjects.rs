@@ -19,10 +19,7 @@ pub(super) struct Subjects {
 }
 
 impl Subjects {
-    pub(super) fn read(
-        options: &Options,
-        runnables: &[Runnable],
-    ) -> Result<Self> {
+    pub(super) fn read(options: &Options, runnables: &[Runnable]) -> Result<Self> {
         let specmill = &options.crate_path();
         options.at_most_one(&["bin", "program"])?;
         let clap = options.get("clap");

@@ -6,12 +6,11 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use specmill_formats::exact::{Expected, Form, Placeholders};
-use specmill_formats::{source, suggest};
+use specmill_formats::suggest;
 
 use super::cannot;
-use super::tree::{self, Entry, KEEP_FILE, Kind};
+use super::tree::{self, Entry, Kind};
 use crate::Failure;
-use crate::support::rewrite::Rewrite;
 use crate::support::scratch::path_within;
 
 /// The contents of a file that must be there.
@@ -73,7 +72,7 @@ fn others_in(folder: &Path, names: &[&str]) -> Result<Vec<Entry>, Failure> {
         }
     }
     let mut entries = tree::list(folder)?;
-    entries.retain(|entry| !entry.is_keep_file() && !named.contains_key(entry.name().as_str()));
+    entries.retain(|entry| !named.contains_key(entry.name().as_str()));
     Ok(entries)
 }
 
@@ -86,15 +85,13 @@ pub(crate) fn check_tree(
 ) -> Result<Vec<String>, Failure> {
     let mut names = Vec::new();
     for entry in tree::list(model)? {
-        if !entry.is_keep_file() {
-            check_entry(folder, model, &entry, placeholders)?;
-            names.push(entry.name());
-        }
+        check_entry(folder, model, &entry, placeholders)?;
+        names.push(entry.name());
     }
     Ok(names)
 }
 
-fn check_entry(
+pub(super) fn check_entry(
     folder: &Path,
     model: &Path,
     entry: &Entry,
@@ -102,6 +99,7 @@ fn check_entry(
 ) -> Result<(), Failure> {
     let name = entry.name();
     match &entry.kind {
+        Kind::Keep => Ok(()),
         Kind::Folder => check_file(folder, &name, &"".into(), placeholders),
         Kind::File => check_file(folder, &name, &expectation(read(model, &name)?), placeholders),
         Kind::Link(target) if fs::read_link(folder.join(&name)).is_ok_and(|to| to == *target) => {
@@ -113,57 +111,9 @@ fn check_entry(
     }
 }
 
-fn expectation(contents: Vec<u8>) -> Expected {
+pub(super) fn expectation(contents: Vec<u8>) -> Expected {
     let is_text = !contents.contains(&0) && std::str::from_utf8(&contents).is_ok();
     Expected { form: if is_text { Form::Text } else { Form::Bytes }, contents }
-}
-
-/// Blesses a `model`: rewrites its files that differ, and if it is of the `whole` folder, adds
-/// those that it lacks. It removes nothing, as a mistyped path would then cost the user files.
-pub(crate) fn mirror(
-    folder: &Path,
-    model: &Path,
-    whole: bool,
-    placeholders: &Placeholders,
-) -> Result<(), Failure> {
-    fs::create_dir_all(model).map_err(|error| cannot("make", model, &error))?;
-    for entry in tree::list(folder)? {
-        let (name, path) = (entry.name(), model.join(&entry.path));
-        let is_known = fs::symlink_metadata(&path).is_ok();
-        let is_needed = match entry.kind {
-            Kind::File if is_known => check_entry(folder, model, &entry, placeholders).is_err(),
-            _ => whole && !is_known,
-        };
-        if !is_needed {
-            continue;
-        }
-        match &entry.kind {
-            Kind::Folder if tree::list(&folder.join(&name))?.is_empty() => {
-                Rewrite::lock(&path.join(KEEP_FILE))?.replace(b"")?;
-            }
-            Kind::Folder => fs::create_dir_all(&path).map_err(|e| cannot("make", &path, &e))?,
-            Kind::Link(target) => crate::platform::links::create(target, &path)
-                .map_err(|error| cannot("make", &path, &error))?,
-            Kind::File => {
-                let mut new = expectation(read(folder, &name)?);
-                let rewrite = Rewrite::lock(&path)?;
-                if new.form == Form::Text {
-                    let old = fs::read(&path).unwrap_or_default();
-                    let crlf = source::has_crlf(&old);
-                    new = Expected { form: Form::Text, contents: old }.revised(
-                        &name,
-                        &new.contents,
-                        placeholders,
-                    )?;
-                    new.contents =
-                        source::with_line_ends(&String::from_utf8_lossy(&new.contents), crlf)
-                            .into_bytes();
-                }
-                rewrite.replace(&new.contents)?;
-            }
-        }
-    }
-    Ok(())
 }
 
 fn missing(folder: &Path, name: &str) -> Failure {

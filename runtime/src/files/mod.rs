@@ -2,13 +2,15 @@
 //! relative to a folder, with `/` between their parts, and a name that ends in `/` is a folder.
 
 mod check;
+mod mirror;
 mod tree;
 
 use std::fs;
 use std::io;
 use std::path::Path;
 
-pub(crate) use check::{check_absent, check_file, check_no_others, check_tree, mirror, read};
+pub(crate) use check::{check_absent, check_file, check_no_others, check_tree, read};
+pub(crate) use mirror::{Inputs, mirror};
 
 use crate::Failure;
 use crate::platform::links;
@@ -35,7 +37,7 @@ fn copy_into(folder: &Path, fixture: &Path, links_followed: usize) -> Result<(),
         let (from, to) = (fixture.join(&entry.path), folder.join(&entry.path));
         let copied = match entry.kind {
             Kind::Folder => fs::create_dir_all(&to),
-            Kind::File if entry.is_keep_file() => Ok(()),
+            Kind::Keep => Ok(()),
             Kind::File => copy_file(&from, &to),
             Kind::Link(target) if tree::stays_inside(&entry.path, &target) => {
                 links::create(&target, &to)

@@ -12,6 +12,8 @@ pub(super) const KEEP_FILE: &str = ".keep";
 
 pub(super) enum Kind {
     File,
+    /// An empty [`KEEP_FILE`].
+    Keep,
     Folder,
     Link(PathBuf),
 }
@@ -27,10 +29,6 @@ impl Entry {
     pub(super) fn name(&self) -> String {
         let name = self.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         if matches!(self.kind, Kind::Folder) { name + "/" } else { name }
-    }
-
-    pub(super) fn is_keep_file(&self) -> bool {
-        self.path.ends_with(KEEP_FILE)
     }
 }
 
@@ -50,6 +48,8 @@ fn add(root: &Path, folder: &Path, entries: &mut Vec<Entry>) -> io::Result<()> {
             add(root, &path, entries)?;
         } else if kind.is_symlink() {
             entries.push(Entry { path, kind: Kind::Link(fs::read_link(entry.path())?) });
+        } else if entry.file_name() == KEEP_FILE && entry.metadata()?.len() == 0 {
+            entries.push(Entry { path, kind: Kind::Keep });
         } else {
             entries.push(Entry { path, kind: Kind::File });
         }

@@ -1,17 +1,17 @@
 //! Writes revisions into the file that a case came from, if the case is still there as it was.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use specmill_formats::iospec::revise::{self, Edit, Revision};
 use specmill_formats::iospec::rust::{self, Identity};
 use specmill_formats::iospec::{markdown, syntax};
-use specmill_formats::{source, visible};
+use specmill_formats::source;
 
 use super::trial::Goal;
-use crate::support::rewrite::Rewrite;
+use crate::support::rewrite::{Rewrite, announce};
 use crate::support::settings::{self, Mode, package_root};
 use crate::{Failure, Place};
 
@@ -41,7 +41,7 @@ impl Excerpt<'_> {
     pub(super) fn bless_case(&self, revisions: &[Revision]) -> Result<(), Failure> {
         match revisions {
             [] => Ok(()),
-            _ => self.replace(&self.revised(revisions)?, revise::find_case),
+            _ => self.replace(&self.revised(revisions)?, revise::find_case, revise::kept_apart),
         }
     }
 
@@ -49,7 +49,11 @@ impl Excerpt<'_> {
     pub(super) fn bless_block(&self, edits: Vec<Edit>) -> Result<(), Failure> {
         match edits[..] {
             [] => Ok(()),
-            _ => self.replace(&revise::apply(self.text, edits), markdown::find_block),
+            _ => {
+                self.replace(&revise::apply(self.text, edits), markdown::find_block, |_, edits| {
+                    edits
+                })
+            }
         }
     }
 
@@ -57,11 +61,12 @@ impl Excerpt<'_> {
         &self,
         new: &str,
         find: fn(&str, &str, usize) -> Option<Range<usize>>,
+        pad: fn(&str, Vec<Edit>) -> Vec<Edit>,
     ) -> Result<(), Failure> {
         let place = Place::line(self.file, self.line);
         edit(&package_root().join(self.file), place, &|file| match find(file, self.text, self.line)
         {
-            Some(range) => Some(vec![(range, new.to_owned())]),
+            Some(range) => Some(pad(file, vec![(range, new.to_owned())])),
             // Another suite may run the same file, and have come first.
             None => find(file, new, self.line).map(|_| Vec::new()),
         })
@@ -109,9 +114,4 @@ fn edit(
     rewrite.replace(revise::apply_to_saved(&saved, edits).as_bytes())?;
     announce(&format!("{}:{}", place.file, place.line));
     Ok(())
-}
-
-pub(super) fn announce(what: &str) {
-    // Not `eprintln!`, which libtest hides when the test passes.
-    let _ = io::stderr().write_all(format!("blessed {}\n", visible::inline(what)).as_bytes());
 }

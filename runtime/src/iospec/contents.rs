@@ -11,10 +11,11 @@ use specmill_formats::iospec::transcript;
 use specmill_formats::source;
 
 use super::judgement::Fault;
-use super::stage::Performer;
+use super::stage::{self, Performer};
 use super::trial::{BLESS_HELP, Goal, Trial};
-use super::{Case, Contents, Kind, Setting, bless};
-use crate::support::rewrite::Rewrite;
+use super::{Case, Contents, Kind, Setting};
+use crate::files::Inputs;
+use crate::support::rewrite::{Rewrite, announce};
 use crate::support::settings::package_root;
 use crate::{Expected, Failure, Form, files};
 
@@ -79,7 +80,7 @@ impl Trial<'_> {
                     named.push(name.clone());
                 }
                 Setting::FilesAfter(model) => {
-                    named.extend(self.check_tree(model, line)?);
+                    named.extend(self.check_tree(case, model, line)?);
                     closed_at = Some(line);
                 }
                 Setting::NoOtherFiles => closed_at = Some(line),
@@ -112,10 +113,13 @@ impl Trial<'_> {
         checked.map(|()| None).map_err(|failure| self.wrong_at(line, failure))
     }
 
-    fn check_tree(&self, model: &str, line: usize) -> Result<Vec<String>, Fault> {
+    fn check_tree(&self, case: &Case, model: &str, line: usize) -> Result<Vec<String>, Fault> {
         let (path, stage) = (package_root().join(model), &self.stage);
-        if self.goal == Goal::Bless && !self.is_fixture(&path) {
-            files::mirror(&stage.folder, &path, true, &stage.placeholders)?;
+        if self.goal == Goal::Bless {
+            let names = |setting: &Setting, name: &str| matches!(setting, Setting::FileAfter(own, _) if own == name);
+            let is_due = |name: &str| !case.settings.iter().any(|setting| names(setting, name));
+            files::mirror(&stage.folder, &path, &is_due, &self.inputs(), &stage.placeholders)
+                .map_err(|failure| self.wrong_at(line, failure))?;
         }
         files::check_tree(&stage.folder, &path, &stage.placeholders).map_err(|failure| {
             self.wrong_at(line, failure.note(format!("what is expected is in `{model}`")))
@@ -162,7 +166,7 @@ impl Trial<'_> {
             .revised(what, actual, &self.stage.placeholders)
             .map_err(|why| self.wrong_at(line, why))?;
         let Some((path, saved)) = saved else { return Ok(Some(Contents::Inline(new))) };
-        if self.is_fixture(&package_root().join(path)) {
+        if self.inputs().hold(&package_root().join(path)) {
             return Err(Fault::wrong(
                 failure.note("this was not blessed: the file is an input of the case too"),
             ));
@@ -171,16 +175,12 @@ impl Trial<'_> {
         Ok(None)
     }
 
-    /// Whether a path is, or lies in, something that the program is given.
-    fn is_fixture(&self, path: &Path) -> bool {
-        let resolved = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let mut layers = vec![&self.runner.settings, &self.case.settings];
-        layers.extend(self.case.steps.iter().map(|step| &step.settings));
-        let holds_path =
-            |fixture: &str| resolved(path).starts_with(resolved(&package_root().join(fixture)));
-        layers
-            .iter()
-            .any(|layer| layer.iter().any(|setting| setting.fixture().is_some_and(holds_path)))
+    fn inputs(&self) -> Inputs {
+        let mut inputs = stage::inputs(&self.runner.settings, Inputs::default());
+        for run in [self.case].into_iter().chain(&self.case.steps) {
+            inputs = stage::inputs(&run.settings, inputs);
+        }
+        inputs
     }
 
     fn wrong_at(&self, line: usize, failure: Failure) -> Fault {
@@ -197,7 +197,7 @@ fn read_if_there(path: &str) -> Result<Option<Vec<u8>>, Failure> {
 }
 
 fn expectation(form: Form, saved: &[u8]) -> Expected {
-    let unmarked = saved.strip_prefix("\u{feff}".as_bytes()).filter(|_| form != Form::Bytes);
+    let unmarked = saved.strip_prefix("\u{feff}".as_bytes()).filter(|_| form == Form::Json);
     Expected { form, contents: unmarked.unwrap_or(saved).to_vec() }
 }
 
@@ -219,6 +219,6 @@ fn rewrite_expected(path: &str, old: Option<&[u8]>, mut new: Expected) -> Result
         )));
     }
     rewrite.replace(&new.contents)?;
-    bless::announce(path);
+    announce(path);
     Ok(())
 }

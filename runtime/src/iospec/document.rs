@@ -12,6 +12,7 @@ use super::judgement::Fault;
 use super::stage::{self, Stage};
 use super::trial::{BLESS_HELP, Goal};
 use super::{Contents, Runner, Setting};
+use crate::files::Inputs;
 use crate::program::Target;
 use crate::support::settings::package_root;
 use crate::{Expected, Failure, Place, Program, files};
@@ -43,7 +44,7 @@ pub(super) fn run(
         stage.placeholders = runner.placeholders.for_run(&stage.folder, &stage.folder);
     }
     stage.furnish(&runner.settings)?;
-    if let Some(fixture) = fixture {
+    if let Some(fixture) = &fixture {
         stage.furnish(&[Setting::Files(fixture.to_string_lossy().into_owned())])?;
     }
     let mut reading = Reading { runner, file, goal, stage };
@@ -55,8 +56,11 @@ pub(super) fn run(
         }
     }
     let mut checked = reading.check_block(excerpt(index));
-    if let Some(model) = model.filter(|_| checked.is_ok() && index + 1 == blocks.len()) {
-        checked = reading.check_tree(&model, blocks[index].0);
+    let is_skipped = |later| parsed(excerpt(later)).is_ok_and(|block| block.is_skipped());
+    if let Some(model) =
+        model.filter(|_| checked.is_ok() && (index + 1..blocks.len()).all(is_skipped))
+    {
+        checked = reading.check_tree(fixture.as_deref(), &model, blocks[index].0);
     }
     checked.map_err(|fault| fault.map(|failure| reading.stage.keep_for(failure)))
 }
@@ -185,10 +189,13 @@ impl Reading<'_> {
             .help("name another with `programs` or `needs_program`, or mark the block `console,ignore`"))
     }
 
-    fn check_tree(&self, model: &Path, line: usize) -> Result<(), Fault> {
+    fn check_tree(&self, fixture: Option<&Path>, model: &Path, line: usize) -> Result<(), Fault> {
         let stage = &self.stage;
         if self.goal == Goal::Bless {
-            files::mirror(&stage.folder, model, false, &stage.placeholders)?;
+            let mut inputs = stage::inputs(&self.runner.settings, Inputs::default());
+            fixture.inspect(|fixture| inputs.add(fixture));
+            files::mirror(&stage.folder, model, &|_| false, &inputs, &stage.placeholders)
+                .map_err(|failure| Fault::wrong(failure.at(Place::line(self.file, line))))?;
         }
         files::check_tree(&stage.folder, model, &stage.placeholders).map(drop).map_err(|failure| {
             let model = Path::new(self.file).with_extension("out");

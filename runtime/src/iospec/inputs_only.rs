@@ -79,13 +79,14 @@ impl Trial<'_> {
             return Ok(None);
         }
         let (mut block, run) = self.transcribe(drawn, stage, &performer).map_err(blame)?;
+        // Two programs that crash do not agree on anything, unless the case names the crash.
+        let (named, _) = transcript::status(drawn);
         let status = match (&run.ending, run.ending.code()) {
-            (Ending::Signal(name), _) => Status::Signal(name.clone()),
-            (_, Some(code)) => Status::Code(code),
-            _ => {
-                return Fault::of_run(&run, &Status::Code(0))
-                    .map_or(Ok(None), |fault| Err(blame(fault)));
+            (Ending::Signal(_), _) if named.accepts(&run.ending) => named,
+            (ending, Some(code)) if !ending.is_crash() || named.accepts(ending) => {
+                Status::Code(code)
             }
+            _ => return Fault::of_run(&run, &named).map_or(Ok(None), |fault| Err(blame(fault))),
         };
         // Two programs word their errors differently.
         (block.message, block.lineno) = (String::new(), drawn.lineno);

@@ -26,11 +26,15 @@ impl SpecFile {
             "-" => Source::from_reader(name, &mut std::io::stdin())?,
             _ => Source::read(&package_root(), name)?,
         };
-        let (mut cases, mut blocks) = (Vec::new(), Vec::new());
+        Self::parse(source, &Commands::new())
+    }
+
+    pub(super) fn parse(source: Source, commands: &Commands) -> Result<Self, SpecError> {
+        let (name, mut cases, mut blocks) = (source.name(), Vec::new(), Vec::new());
         if markdown::is_document(name) {
             blocks = markdown::parse(&source)?;
         } else {
-            cases = specmill_formats::iospec::parse(&source, &Commands::new())?.into_cases(name)?;
+            cases = specmill_formats::iospec::parse(&source, commands)?.into_cases(name)?;
         }
         Ok(Self { source, cases, blocks })
     }
@@ -55,15 +59,19 @@ impl SpecFile {
 
     /// Judges a case, or blesses it if `SPECMILL` says so.
     pub fn check(&self, runner: &Runner, index: usize) -> Judgement {
+        self.judge(runner, index, Goal::Grade)
+    }
+
+    pub(super) fn judge(&self, runner: &Runner, index: usize, goal: Goal) -> Judgement {
         let skip = match self.cases.get(index) {
             Some(case) => reason_to_skip(case),
             None => self.blocks[index].is_skipped().then(|| "`? skipped`".to_owned()),
         };
-        skip.map_or_else(|| Judgement::of(self.run(runner, index)), Judgement::skipped)
+        skip.map_or_else(|| Judgement::of(self.run(runner, index, goal)), Judgement::skipped)
     }
 
-    fn run(&self, runner: &Runner, index: usize) -> Result<(), Fault> {
-        let goal = bless::goal_or(Goal::Grade)?;
+    fn run(&self, runner: &Runner, index: usize, goal: Goal) -> Result<(), Fault> {
+        let goal = bless::goal_or(goal)?;
         if let Some(case) = self.cases.get(index) {
             return Ok(self.excerpt(case).bless_case(&trial::run(
                 runner,
@@ -89,9 +97,9 @@ impl SpecFile {
         Ok(Some((case.layout.whole.bytes.clone(), text)))
     }
 
-    /// The text of the file with these edits.
+    /// The text of the file with these edits, which are in order.
     pub fn edited(&self, edits: Vec<Edit>) -> String {
-        revise::apply(self.source.text(), edits)
+        revise::apply(self.source.text(), revise::kept_apart(self.source.text(), edits))
     }
 
     fn excerpt(&self, case: &Case) -> Excerpt<'_> {

@@ -10,6 +10,7 @@ use specmill_formats::iospec::transcript::Scribe;
 
 use super::judgement::Fault;
 use super::{Contents, Runner, Setting, Verdict};
+use crate::files::Inputs;
 use crate::support::scratch::Scratch;
 use crate::support::settings::package_root;
 use crate::{Failure, Program, engine, files};
@@ -133,6 +134,14 @@ impl Performer {
 pub(super) fn concerns_files(setting: &Setting) -> bool {
     use Setting::{File, FileAfter, Files, FilesAfter, NoOtherFiles};
     matches!(setting, File(..) | Files(_) | FileAfter(..) | FilesAfter(_) | NoOtherFiles)
+}
+
+/// These `inputs`, and the fixtures that the settings name.
+pub(super) fn inputs(settings: &[Setting], mut inputs: Inputs) -> Inputs {
+    for fixture in settings.iter().filter_map(Setting::fixture) {
+        inputs.add(&package_root().join(fixture));
+    }
+    inputs
 }
 
 pub(super) fn check_needs(settings: &[Setting]) -> Result<(), Failure> {

@@ -1,14 +1,18 @@
 //! What the tests that `iospec!` writes call.
 
 use specmill_formats::iospec::rust::Identity;
-use specmill_formats::iospec::syntax;
+use specmill_formats::iospec::{markdown, syntax};
+use specmill_formats::paths::Glob;
+use specmill_formats::source::Source;
 
 use super::bless::{self, Excerpt};
 use super::judgement::{Fault, Judgement};
+use super::spec_file::SpecFile;
 use super::trial::{self, Goal};
 use super::{Case, Runner, document};
 use crate::support::conclude::conclude;
 use crate::support::exit_guard::ExitGuard;
+use crate::support::settings::package_root;
 use crate::{Failure, Place};
 
 /// One use of `iospec!`.
@@ -35,6 +39,23 @@ impl Suite {
     #[track_caller]
     pub fn block(&self, file: &str, blocks: &[(usize, &str)], index: usize) {
         finish(self.run(&|runner, goal| document::run(runner, file, blocks, index, goal)));
+    }
+
+    /// Runs the files that match a glob now, and are not among those that were `compiled`.
+    #[track_caller]
+    pub fn new_files(&self, glob: &str, compiled: &[&str]) {
+        finish(self.run(&|runner, goal| {
+            for path in Glob(glob).paths(&package_root()).map_err(Failure::from)? {
+                if compiled.binary_search(&path.as_str()).is_err() {
+                    run_file(runner, &path, goal).map_err(|failure| {
+                        failure
+                            .note(format!("`{path}` was added since the last build"))
+                            .help("touch this Rust file to give each of its cases a test")
+                    })?;
+                }
+            }
+            Ok(())
+        }));
     }
 
     /// Runs a case that is written in Rust source. `text` is the same case as an `.io` file would
@@ -73,6 +94,19 @@ impl Suite {
         }
         check(&runner, bless::goal_or(Goal::Test)?)
     }
+}
+
+/// Runs every case of a file, and gives the first failure.
+fn run_file(runner: &Runner, path: &str, goal: Goal) -> Result<(), Failure> {
+    let source = Source::read(&package_root(), path)?;
+    if markdown::is_only_prose(&source) {
+        return Ok(());
+    }
+    let (file, mut first) = (SpecFile::parse(source, &runner.commands)?, None);
+    for index in 0..file.count() {
+        first = first.or(file.judge(runner, index, goal).outcome.failure().cloned());
+    }
+    first.map_or(Ok(()), Err)
 }
 
 #[track_caller]

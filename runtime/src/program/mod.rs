@@ -11,7 +11,6 @@ use std::sync::Arc;
 use specmill_formats::suggest;
 
 use crate::{Capabilities, Console, Failure};
-pub(crate) use build::BuildError;
 pub(crate) use launch::Launch;
 
 pub(crate) type Function = Arc<dyn Fn(&mut Console) -> i32 + Send + Sync>;

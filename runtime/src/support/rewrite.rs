@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use specmill_formats::visible;
+
 use super::lock::Lock;
 use crate::Failure;
 
@@ -54,6 +56,12 @@ impl Rewrite {
         file.sync_all()?;
         fs::rename(draft, &self.path)
     }
+}
+
+/// Tells the user what blessing has rewritten.
+pub(crate) fn announce(what: &str) {
+    // Not `eprintln!`, which libtest hides when the test passes.
+    let _ = io::stderr().write_all(format!("blessed {}\n", visible::inline(what)).as_bytes());
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {
