@@ -59,23 +59,43 @@ fn parse_masks_a_password_on_a_terminal() {
 
 #[test]
 fn test_runs_both_checks_of_every_runnable() {
-    let spec = "[wave]\n[fails]\n[silent]\n[hangs]\n[absent]\n['../bin/wave']\n[greet.args]\nx = { short = '-h' }";
-    let output = runspec("test --bin-dir bin --timeout 1500 -f json")
+    let spec =
+        "[wave]\n[fails]\n[silent]\n[absent]\n['../bin/wave']\n[greet.args]\nx = { short = '-h' }";
+    let output = runspec("test --bin-dir bin -f json")
         .file("tools/runspec.toml", spec)
-        .set_up(|root| install(&root.join("bin"), &["wave", "fails", "silent", "hangs", "greet"]))
+        .set_up(|root| install(&root.join("bin"), &["wave", "fails", "silent", "greet"]))
         .exits(1);
     let source = output.folder().canonicalize().unwrap().join("tools/runspec.toml");
-    let smoke = json!({"ok": true, "checks": ["--help", "(valid)", "-> unknown flag", "-> stray token"]});
+    let smoke =
+        json!({"ok": true, "checks": ["--help", "(valid)", "-> unknown flag", "-> stray token"]});
     let results = results(&output);
     let checks = json!({"spec_smoke": smoke, "entry_point": {"ok": true}});
-    assert_eq!(results[0], json!({"runnable": "wave", "source": source, "ok": true, "checks": checks}));
+    assert_eq!(
+        results[0],
+        json!({"runnable": "wave", "source": source, "ok": true, "checks": checks})
+    );
     let entry_point = |index: usize| &results[index]["checks"]["entry_point"];
     assert_eq!(*entry_point(1), json!({"ok": false, "error": "exit 3", "stderr": "no module"}));
-    for (index, cause) in [(2, "does not name"), (3, "1.5"), (4, "no executable"), (5, "no executable")] {
-        assert!(entry_point(index)["error"].as_str().unwrap().contains(cause), "{}", entry_point(index));
+    for (index, cause) in [(2, "does not name"), (3, "no executable"), (4, "no executable")] {
+        assert!(
+            entry_point(index)["error"].as_str().unwrap().contains(cause),
+            "{}",
+            entry_point(index)
+        );
     }
-    assert_eq!((&results[6]["checks"]["spec_smoke"]["ok"], &entry_point(6)["ok"]), (&json!(false), &json!(true)));
-    output.assert_stdout_contains("\"passed\": 1,").assert_stdout_contains("\"total\": 7,");
+    assert_eq!(
+        (&results[5]["checks"]["spec_smoke"]["ok"], &entry_point(5)["ok"]),
+        (&json!(false), &json!(true))
+    );
+    output.assert_stdout_contains("\"passed\": 1,").assert_stdout_contains("\"total\": 6,");
+}
+
+#[test]
+fn a_help_that_hangs_fails_at_the_deadline() {
+    let run = runspec("test --bin-dir . --timeout 50").file("runspec.toml", "[hangs]");
+    run.set_up(|root| install(root, &["hangs"]))
+        .exits(1)
+        .assert_stdout_contains("deadline of 50 ms");
 }
 
 #[test]
@@ -89,12 +109,20 @@ fn text_has_a_line_for_each_runnable_and_the_reasons() {
 
 #[test]
 fn a_broken_spec_or_finding_nothing_fails() {
-    let broken = runspec("test --spec-only").file("a/runspec.toml", "[oops").file("b/runspec.toml", SPEC);
-    broken.exits(1).assert_stdout_contains("--> a/runspec.toml:1:").assert_stdout_contains("2 passed, 1 failed");
+    let broken =
+        runspec("test --spec-only").file("a/runspec.toml", "[oops").file("b/runspec.toml", SPEC);
+    broken
+        .exits(1)
+        .assert_stdout_contains("--> a/runspec.toml:1:")
+        .assert_stdout_contains("2 passed, 1 failed");
     let skipped = [".git/runspec.toml", "target/runspec.toml", "Cargo.toml"];
-    let nothing = skipped.iter().fold(runspec("test -f json"), |run, name| run.file(name, SPEC)).exits(1);
+    let nothing =
+        skipped.iter().fold(runspec("test -f json"), |run, name| run.file(name, SPEC)).exits(1);
     assert!(results(nothing.assert_stderr_contains("nothing was tested")).is_empty());
-    runspec("test -r wafe").file("runspec.toml", SPEC).exits(1).assert_stderr_contains("did you mean `wave`?");
+    runspec("test -r wafe")
+        .file("runspec.toml", SPEC)
+        .exits(1)
+        .assert_stderr_contains("did you mean `wave`?");
     runspec("test -r wave").file("runspec.toml", SPEC).exits(1).assert_stdout_contains("--bin-dir");
     runspec("test gone").in_scratch_folder().exits(2).assert_stderr_contains("gone");
 }
@@ -109,11 +137,19 @@ fn what_cannot_be_made_up_is_listed_as_ignored() {
 fn a_python_environment_gives_the_packages_that_depend_on_runspec() {
     let packages = "env/lib/python3.11/site-packages";
     let mut run = runspec("test env -f json").file("my src/pkg/runspec.toml", "[greet]");
-    for (name, needs, spec) in [("a", "runspec>=0.5", "[wave]"), ("b", "runspec-core", "[other]"), ("c", "RunSpec", "")] {
-        run = run.file(&format!("{packages}/{name}-1.dist-info/METADATA"), format!("Requires-Dist: {needs}\r\n"));
+    for (name, needs, spec) in
+        [("a", "runspec>=0.5", "[wave]"), ("b", "runspec-core", "[other]"), ("c", "RunSpec", "")]
+    {
+        run = run.file(
+            &format!("{packages}/{name}-1.dist-info/METADATA"),
+            format!("Requires-Dist: {needs}\r\n"),
+        );
         if !spec.is_empty() {
             run = run
-                .file(&format!("{packages}/{name}-1.dist-info/RECORD"), format!("{name}/runspec.toml,x,1\r\n"))
+                .file(
+                    &format!("{packages}/{name}-1.dist-info/RECORD"),
+                    format!("{name}/runspec.toml,x,1\r\n"),
+                )
                 .file(&format!("{packages}/{name}/runspec.toml"), spec);
         }
     }
@@ -122,7 +158,8 @@ fn a_python_environment_gives_the_packages_that_depend_on_runspec() {
         let origin = json!({"url": format!("file://{}/my%20src", root.display()), "dir_info": {"editable": true}});
         fs::write(root.join(packages).join("c-1.dist-info/direct_url.json"), origin.to_string()).unwrap();
     });
-    let names: Vec<Value> = results(&output.succeeds()).iter().map(|it| it["runnable"].clone()).collect();
+    let names: Vec<Value> =
+        results(&output.succeeds()).iter().map(|it| it["runnable"].clone()).collect();
     assert_eq!(names, ["wave", "greet"]);
 }
 
