@@ -259,7 +259,25 @@ mod blessing {
         run("@files in\n@files_after out\n").succeeds().assert_file("out/a", b"new\n");
         run("@files in\n@files_after in\n").exits(1).assert_file("in/a", b"old\n");
         run("@files in\n@file_after a file in/a\n").exits(1).assert_file("in/a", b"old\n");
+        run("@files in\n@files_after in/out\n").exits(1).assert_file("in/a", b"old\n");
+
+        // A folder with files that the program does not make may be the user's own, by a slip.
+        let output = run("@files in\n@files_after src\n").file("src/a", "mine").file("src/b", "");
+        output.exits(1).assert_file("src/a", b"mine");
     }
+
+    #[test]
+    fn adjacent_input_blocks_stay_two_cases() {
+        let output = blessed(bless("@input a\n@input b\n"));
+        output.assert_file("cases.io", b"Name: <a>\nHello, a!\n\nName: <b>\nHello, b!\n");
+    }
+}
+
+#[test]
+fn two_crashes_are_no_agreement() {
+    let against_itself = |cases| check(&["--reference", "sh greet.sh"], cases);
+    against_itself("@input crash\n").exits(2).assert_stdout_contains("SIGSEGV");
+    against_itself("@status SIGSEGV\n@input crash\n").succeeds();
 }
 
 mod documents {

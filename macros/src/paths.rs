@@ -2,20 +2,46 @@
 
 use proc_macro::{Delimiter, Group, Ident, TokenStream, TokenTree};
 
-use crate::value::is_punct;
+use crate::code;
+use crate::options::Options;
+use crate::value::{Value, is_punct};
 
-/// The first segment of each path that has several.
-pub(crate) fn roots(tokens: TokenStream) -> Vec<String> {
-    let mut roots = Vec::new();
+/// The names that the user's options refer to, which tests beside the macro call must leave free.
+#[derive(Default)]
+pub(crate) struct Taken {
+    pub(crate) modules: Vec<String>,
+    pub(crate) functions: Vec<String>,
+}
+
+impl Taken {
+    /// The names in `crate`, and in the options that have these keys.
+    pub(crate) fn by(options: &Options, keys: &[&str]) -> Self {
+        let (mut taken, mut tokens) = (Self::default(), TokenStream::new());
+        for key in keys {
+            tokens.extend(options.get(key).map(Value::tokens));
+            tokens.extend(code::parse(";"));
+        }
+        redirect(tokens.clone(), &mut |root| {
+            taken.modules.push(root.to_string());
+            None
+        });
+        taken.modules.extend(options.get("crate").map(|path| path.trees()[0].to_string()));
+        add_lone_names(tokens, &mut taken.functions);
+        taken
+    }
+}
+
+/// Tests are often named for the crate that they test, which their module then hides.
+pub(crate) fn past_module(tokens: TokenStream, module: Option<&Ident>) -> TokenStream {
+    let Some(module) = module.map(ToString::to_string) else { return tokens };
     redirect(tokens, &mut |root| {
-        roots.push(root.to_string());
-        None
-    });
-    roots
+        let whole = || code::fill("::$0", &[TokenTree::from(root.clone()).into()]);
+        (root.to_string() == module).then(whole)
+    })
 }
 
 /// Adds each name that is neither a method nor part of a longer path.
-pub(crate) fn add_lone_names(tokens: TokenStream, names: &mut Vec<String>) {
+fn add_lone_names(tokens: TokenStream, names: &mut Vec<String>) {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     for (index, token) in tokens.iter().enumerate() {
         match (&tokens[..index], token, &tokens[index + 1..]) {

@@ -1,9 +1,9 @@
 //! What the tests of this package share.
 
 pub mod greeter;
-pub mod weather;
 pub mod sums;
 pub mod transcript;
+pub mod weather;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};

@@ -5,16 +5,17 @@ mod suite;
 
 use std::fmt::Write;
 
-use proc_macro::{Ident, TokenStream, TokenTree};
+use proc_macro::{TokenStream, TokenTree};
 use specmill_formats::conformance::{Catalogue, Entry, Layout, index};
 use specmill_formats::hash;
 use specmill_formats::source::SpecError;
 
 use crate::error::{Error, Result};
 use crate::options::Options;
+use crate::paths::{Taken, past_module};
 use crate::test_tree::{Test, TestTree};
 use crate::value::Value;
-use crate::{code, names, package, paths};
+use crate::{code, names, package};
 use suite::Suite;
 
 const OPTIONS: &[&str] = &[
@@ -79,7 +80,8 @@ pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
             suite.fault(error.help("add `harness = true`, which compiles nothing for a case"))
         );
     }
-    let taken = Taken::by(&options);
+    let mut taken = Taken::by(&options, &["implementation", "compare"]);
+    taken.functions.push("implementation".to_owned());
     let holes = holes.map(|tokens| past_module(tokens, name.as_ref()));
     let root = root_name.to_uppercase();
     let parts: Vec<String> =
@@ -145,36 +147,6 @@ fn watches(suite: &Suite, catalogue: &Catalogue) -> String {
         );
     }
     items
-}
-
-/// The names that the user's options refer to, which tests beside the macro call must leave free.
-struct Taken {
-    modules: Vec<String>,
-    functions: Vec<String>,
-}
-
-impl Taken {
-    fn by(options: &Options) -> Self {
-        let mut tokens = TokenStream::new();
-        for key in ["implementation", "compare", "crate"] {
-            tokens.extend(options.get(key).map(Value::tokens));
-            tokens.extend(code::parse(";"));
-        }
-        let mut modules = paths::roots(tokens.clone());
-        modules.extend(options.get("crate").map(|path| path.trees()[0].to_string()));
-        let mut functions = vec!["implementation".to_owned()];
-        paths::add_lone_names(tokens, &mut functions);
-        Self { modules, functions }
-    }
-}
-
-/// Tests are often named for the crate that they test, which their module then hides.
-fn past_module(tokens: TokenStream, module: Option<&Ident>) -> TokenStream {
-    let Some(module) = module.map(ToString::to_string) else { return tokens };
-    paths::redirect(tokens, &mut |root| {
-        let whole = || code::fill("::$0", &[TokenTree::from(root.clone()).into()]);
-        (root.to_string() == module).then(whole)
-    })
 }
 
 /// `beside` has the names that are taken, if the tests have no module of their own.

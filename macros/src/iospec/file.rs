@@ -87,7 +87,8 @@ impl Files {
             all.extend(if is_lone {
                 tokens
             } else {
-                code::fill(&format!("mod {} {{ $0 }}", suite.scope.module(module)), &[tokens])
+                let suffix = if suite.taken.modules.contains(&module) { "_cases" } else { "" };
+                code::fill(&format!("mod {module}{suffix} {{ $0 }}"), &[tokens])
             });
         }
         Ok(all)

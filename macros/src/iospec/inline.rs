@@ -81,7 +81,10 @@ fn test(suite: &Suite, entry: &Value, derived_name: &str) -> Result<TokenStream>
     let is_usable = matches!(name, TokenTree::Ident(_))
         && written_name != "_"
         && !names::is_keyword(&written_name);
-    let name = suite.scope.test(if is_usable { written_name } else { derived_name.to_owned() });
+    let mut name = if is_usable { written_name } else { derived_name.to_owned() };
+    if suite.taken.functions.contains(&name) {
+        name += "_case";
+    }
     let function = format!("$0 #[test] {ignore} fn {name}() {{ {call}; }}");
     let mut test = code::spanned(&function, span, &[attributes.iter().cloned().collect()]);
     test.extend(code::parse(&watches));

@@ -4,19 +4,18 @@ mod conditions;
 mod file;
 mod inline;
 mod runner;
-mod scope;
 mod settings;
 
-use proc_macro::{Ident, Span, TokenStream, TokenTree};
+use proc_macro::{Span, TokenStream, TokenTree};
 use specmill_formats::hash;
 use specmill_formats::iospec::{Commands, Setting};
 
 use crate::code;
 use crate::error::{Error, Result};
 use crate::options::Options;
+use crate::paths::{Taken, past_module};
 use crate::value::{Value, is_punct};
 use file::Files;
-use scope::Scope;
 
 const OPTIONS: &[&str] = &[
     "bin",
@@ -30,6 +29,9 @@ const OPTIONS: &[&str] = &[
     "crate",
 ];
 
+/// The options whose values are Rust expressions.
+const EXPRESSIONS: &[&str] = &["program", "programs", "reference", "commands", "placeholders"];
+
 /// What the cases of one use of the macro share.
 struct Suite {
     /// The name of the static that its tests call.
@@ -40,7 +42,7 @@ struct Suite {
     /// Whether its tests are in a module that `name` asks for.
     is_wrapped: bool,
     /// The names that its tests and modules must leave free.
-    scope: Scope,
+    taken: Taken,
 }
 
 pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
@@ -59,8 +61,8 @@ pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
     let shared = settings::read(&options, &[])?;
     let (text, settings) = inline::shared_text(shared)?;
     let (name, commands) = (options.module_name()?, runner::command_names(&options)?);
-    let scope = if name.is_some() { Scope::default() } else { Scope::of(&options) };
-    let suite = Suite { item, settings, commands, is_wrapped: name.is_some(), scope };
+    let taken = if name.is_some() { Taken::default() } else { Taken::by(&options, EXPRESSIONS) };
+    let suite = Suite { item, settings, commands, is_wrapped: name.is_some(), taken };
 
     let paths = options.get("file").map_or(Ok(Vec::new()), Value::one_or_more)?;
     let mut files = Files::default();
@@ -79,12 +81,8 @@ pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
             return Err(Error::new(case.span(), message.to_owned()));
         }
     };
-    if let Some(mut name) = name {
-        let free = Scope::of(&options).module(name.to_string());
-        if free != name.to_string() {
-            name = Ident::new(free.trim_start_matches("r#"), name.span());
-        }
-        tests = code::fill("mod $0 { $1 }", &[TokenTree::Ident(name).into(), tests]);
+    if let Some(name) = &name {
+        tests = code::fill("mod $0 { $1 }", &[TokenTree::Ident(name.clone()).into(), tests]);
     }
 
     let runner =
@@ -95,6 +93,7 @@ pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
         suite.item,
         code::string(&text)
     );
-    tests.extend(code::fill(&definition, &[options.crate_path(), runner]));
+    let holes = [options.crate_path(), runner].map(|tokens| past_module(tokens, name.as_ref()));
+    tests.extend(code::fill(&definition, &holes));
     Ok(tests)
 }

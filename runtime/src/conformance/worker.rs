@@ -81,8 +81,7 @@ impl Worker {
         loop {
             let event = self.session.wait(deadline.at.min(Instant::now() + START_TICK))?;
             let has_read = self.unread().is_some_and(|bytes| bytes < request.len());
-            if has_read || matches!(event, Event::Ended(_)) || !self.session.heard.stdout.is_empty()
-            {
+            if has_read || matches!(event, Event::Ended) || !self.session.heard.stdout.is_empty() {
                 return Ok(());
             }
             if deadline.left().is_zero() {

@@ -71,7 +71,7 @@ pub(crate) enum Event {
     /// There is more in `heard`.
     Output,
     /// The program has ended or flooded, and all of its output is in `heard`.
-    Ended(Ending),
+    Ended,
     /// The time is up.
     Deadline,
 }
@@ -115,8 +115,8 @@ impl Session {
     pub(crate) fn wait(&mut self, deadline: Instant) -> Result<Event, Failure> {
         let before = self.size();
         loop {
-            if let Some(ending) = self.ending() {
-                return Ok(Event::Ended(ending));
+            if self.ending().is_some() {
+                return Ok(Event::Ended);
             }
             let left = deadline.saturating_duration_since(Instant::now());
             self.pump(left)?;
@@ -124,7 +124,7 @@ impl Session {
                 return Ok(Event::Output);
             }
             if left.is_zero() {
-                return Ok(self.ending().map_or(Event::Deadline, Event::Ended));
+                return Ok(if self.ending().is_some() { Event::Ended } else { Event::Deadline });
             }
         }
     }

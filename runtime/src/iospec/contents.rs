@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
 
 use specmill_formats::exchange::{Conversation, Pattern};
 use specmill_formats::iospec::revise::Change;

@@ -13,6 +13,7 @@ fn cases_have_readable_names() {
         "transcripts::any_name::match_",
         "transcripts::any_name::größe",
         "transcripts::any_name::_2_factors",
+        "transcripts::beside_its_names::greet_case",
         "documents::guide::notes_list_json",
     ] {
         listed.assert_stdout_contains(&format!("\n{name}: test"));

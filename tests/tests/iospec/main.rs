@@ -4,6 +4,7 @@ mod blessing;
 mod documents;
 mod everyday;
 mod files;
+mod globs;
 mod library;
 mod listing;
 mod transcripts;

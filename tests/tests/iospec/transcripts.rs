@@ -192,3 +192,21 @@ macro_rules! greeting {
     };
 }
 greeting!(another_macro_can_write_a_case, notes().arg("greet"), "Name: <x>\nHello, x!");
+
+/// A generated test or module does not hide what an option names.
+mod beside_its_names {
+    use specmill::{Program, iospec};
+
+    fn greet() -> Program {
+        crate::notes().arg("greet")
+    }
+
+    mod dialogues {
+        pub(super) use crate::notes;
+    }
+
+    iospec! { program = greet(), greet: "Name: <Ada>\nHello, Ada!" }
+    iospec!(program = dialogues::notes(), file = "tests/iospec/specs/dialogues.io");
+    #[cfg(unix)]
+    iospec! { name = specmill_tests, program = specmill_tests::sh("echo hi"), runs: "hi" }
+}

@@ -1,0 +1,3 @@
+# says a word
+@args say hi
+hi
