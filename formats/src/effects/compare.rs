@@ -26,6 +26,8 @@ fn reply_text(
 /// Where two runs first part, if they do. It is an error if a blob is missing.
 pub fn first_difference(left: &Trace, right: &Trace) -> Result<Option<Failure>, SpecError> {
     let redactor = &mut Redactor::default();
+    left.teach(redactor);
+    right.teach(redactor);
     let (mut lefts, mut rights) = (events(left), events(right));
     loop {
         let (old, new) = match (lefts.next(), rights.next()) {
@@ -35,7 +37,6 @@ pub fn first_difference(left: &Trace, right: &Trace) -> Result<Option<Failure>, 
             (None, None) => return Ok(None),
         };
         let (old_input, new_input) = (left.input(old)?, right.input(new)?);
-        let inputs = [&old_input, &new_input].map(|input| redactor.mask_input(&old.name, input));
         let parted = |cause: &str| {
             let failure = Failure::new(format!("the runs part at {}: {cause}", cite(old)));
             let other = format!("{}:{} ({})", right.source.name(), new.line, cite(new));
@@ -47,7 +48,8 @@ pub fn first_difference(left: &Trace, right: &Trace) -> Result<Option<Failure>, 
                 .field("actual", &describe(redactor, right, new))
         } else if old.key != new.key {
             let failure = parted(&format!("`{}` has another input", redactor.shown(&old.name)));
-            shown_diff(failure, inputs.map(|input| redactor.hide(input)))
+            let inputs = [&old_input, &new_input];
+            shown_diff(failure, inputs.map(|input| redactor.shown_input(&old.name, input)))
         } else if reply_text(redactor, left, old)? != reply_text(redactor, right, new)? {
             let event = old.kind.describe(&redactor.shown(&old.name));
             let replies = [left.reply(old)?, right.reply(new)?];

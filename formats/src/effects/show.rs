@@ -18,14 +18,7 @@ const DEEPEST: usize = 32;
 /// One line for each record, under its span. Secrets are redacted, since the trace may not be ours.
 pub fn show(trace: &Trace, full: bool) -> String {
     let mut drawer = Drawer { trace, full, redactor: Redactor::default() };
-    // A first pass learns the secrets, so that they are hidden before the place that names them too.
-    for record in &trace.records {
-        let input = trace.input(record).unwrap_or_default();
-        drawer.redactor.mask_input(&record.name, &input);
-        if let Ok(Ok(output)) = trace.reply(record) {
-            drawer.redactor.mask_output(&record.name, &input, &output);
-        }
-    }
+    trace.teach(&mut drawer.redactor);
     let mut tree = drawer.title();
     let mut depths: HashMap<String, usize> = HashMap::new();
     for (index, record) in trace.records.iter().enumerate() {
@@ -57,8 +50,8 @@ struct Drawer<'a> {
 impl Drawer<'_> {
     fn title(&mut self) -> String {
         let run = &self.trace.run;
-        let mut title =
-            format!("{} {}", self.trace.id(), run["program"].as_str().unwrap_or_default());
+        let program = self.redactor.shown(run["program"].as_str().unwrap_or_default());
+        let mut title = format!("{} {program}", self.trace.id());
         if let Some(args) = run.get("args") {
             let args = self.redactor.shown_input("", args);
             title = format!("{title} {}", self.cut(canonical::text(&args)));

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::blobs::{Reference, TraceFiles};
 use super::canonical::{self, MAX_LINE_LEVELS};
 use super::error::{EffectError, Reply};
+use super::redact::Redactor;
 use crate::json::tape::{Tape, Type};
 use crate::json::view::View;
 use crate::source::{Place, Source, SpecError};
@@ -101,6 +102,19 @@ impl Trace {
 
     pub(super) fn is_ours(&self) -> bool {
         self.run["host"] == HOST
+    }
+
+    /// Has `redactor` meet every secret that the trace names, so that each is hidden where it has no
+    /// name too, even earlier. It is slow, so it is done only before something is shown or stored.
+    pub(super) fn teach(&self, redactor: &mut Redactor) {
+        redactor.mask_input("", &self.run);
+        for record in &self.records {
+            let input = self.input(record).unwrap_or_default();
+            redactor.mask_input(&record.name, &input);
+            if let Ok(reply) = self.reply(record) {
+                redactor.learn_from(&record.name, &input, &reply);
+            }
+        }
     }
 
     fn parse(source: Source) -> Result<Self, SpecError> {

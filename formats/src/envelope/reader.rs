@@ -7,6 +7,7 @@ use super::members::{Member, Slot};
 use super::response::Response;
 use super::{diagnostic, fault, frame, text};
 use crate::exchange::Ending;
+use crate::json::tape::Type;
 
 const PROTOCOL: &str = "runic.commandline/1";
 const MEMBERS: &[&str; 9] = &[
@@ -96,6 +97,7 @@ fn read_members<'a>(root: Member<'a>, expected_type: &str) -> Result<Undecoded<'
     let outcome = if success {
         check_payload_type(type_at, payload_type.as_deref(), expected_type)?;
         fault.demand(fault.is_null(), Kind::OutcomeInvariant, "must be null on success")?;
+        check_built_in(payload, expected_type)?;
         Ok(payload)
     } else {
         exit_code_at.demand(exit_code != 0, Kind::OutcomeInvariant, "must not be 0 on failure")?;
@@ -138,6 +140,16 @@ fn check_payload_type(at: Member, stated: Option<&str>, expected: &str) -> Resul
         return Ok(());
     }
     Err(at.error(Kind::UnsupportedPayloadType, &format!("is `{stated}`, not `{expected}`")))
+}
+
+/// The protocol's own types have their shape, whatever Rust type they are read as.
+fn check_built_in(payload: Member, payload_type: &str) -> Result<(), Error> {
+    let (shape, rule) = match payload_type {
+        "runic.text/1" => (Type::String, "must be a string"),
+        "runic.unit/1" => (Type::Object, "must be `{}`"),
+        _ => return Ok(()),
+    };
+    payload.demand(payload.json.is(shape), Kind::PayloadShapeMismatch, rule)
 }
 
 /// Turns serde_json's line and column into the path of the member that did not decode.

@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Map, Value};
 
-use super::error::EffectError;
+use super::error::{EffectError, Reply};
 use super::wildcard::fillings;
 use known::Known;
 use names::Class;
@@ -141,6 +141,14 @@ impl Redactor {
         let is_secret = labels.into_iter().flatten().any(is_secret) && !walk.is_revealed(name);
         walk.value(&mut output, if is_secret { Class::SecretText } else { Class::Plain });
         output
+    }
+
+    /// Masks a reply for the sake of the secrets that this finds.
+    pub(super) fn learn_from(&mut self, name: &str, input: &Value, reply: &Reply) {
+        match reply {
+            Ok(output) => drop(self.mask_output(name, input, output)),
+            Err(error) => drop(self.mask_text(error.message())),
+        }
     }
 
     /// A value without its volatile members, and with its secrets.

@@ -221,12 +221,8 @@ impl Run {
         self.entries.len() - 1
     }
 
-    /// Masks what the program or a handler made, for the sake of the secrets that this finds.
     fn learn(&self, name: &str, input: &Value, reply: &Reply) {
-        match reply {
-            Ok(output) => drop(self.redactor.lock().mask_output(name, input, output)),
-            Err(error) => drop(self.redactor.lock().mask_text(error.message())),
-        }
+        self.redactor.lock().learn_from(name, input, reply);
     }
 
     fn learn_from_result(&self, result: &Reply) {
