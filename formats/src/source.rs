@@ -55,7 +55,12 @@ impl Source {
             )));
         }
         match std::str::from_utf8(&bytes) {
-            Ok(text) => Ok(Self::new(name, text)),
+            Ok(text) => match text.trim_end().find('\r').filter(|_| !text.contains('\n')) {
+                None => Ok(Self::new(name, text)),
+                Some(at) => Err(Self::new(name, &text[..at])
+                    .error(at, "the lines of this file end with CR alone")
+                    .help("save it with LF or CRLF line ends")),
+            },
             Err(error) => {
                 let before =
                     Self::new(name, &String::from_utf8_lossy(&bytes[..error.valid_up_to()]));
@@ -264,6 +269,14 @@ mod tests {
         let error = Source::from_reader("a", &mut &b"ok\r\ncaf\xe9"[..]).err().unwrap();
         let place = error.place().unwrap();
         assert_eq!((error.message(), place.line, place.column), ("this file is not UTF-8", 2, 4));
+    }
+
+    #[test]
+    fn line_ends_of_cr_alone_are_named() {
+        let read = |text: &str| Source::from_reader("a", &mut text.as_bytes());
+        let error = read("# one\rtwo\r").err().unwrap();
+        assert_eq!(error.message(), "the lines of this file end with CR alone");
+        assert!(read("10%\r20%\n").is_ok());
     }
 
     #[test]

@@ -28,6 +28,8 @@ use crate::{source, visible};
 
 /// More differences than a failure has room for.
 const DIFFERENCES_SHOWN: usize = 100;
+/// The most output that is matched again, to see whether only whitespace differs.
+const LARGEST_EXPLAINED: usize = 1 << 20;
 const BYTES_IN_A_ROW: usize = 16;
 
 /// How contents are compared.
@@ -118,11 +120,20 @@ fn check_text(
     if pattern.matches(actual) {
         return Ok(());
     }
+    let matches_after = |change: &dyn Fn(&str) -> String| {
+        actual.len() <= LARGEST_EXPLAINED
+            && Pattern::parse(&change(expected), placeholders).matches(&change(actual))
+    };
     let failure = Failure::new(match (expected.is_empty(), actual.is_empty()) {
         (true, _) => format!("{what} should be empty"),
         (_, true) => format!("{what} is empty"),
-        _ if actual.strip_suffix('\n').is_some_and(|actual| pattern.matches(actual)) => {
+        _ if actual.strip_suffix('\n').is_some_and(|actual| pattern.matches(actual))
+            || matches_after(&|text| text.strip_suffix('\n').unwrap_or(text).to_owned()) =>
+        {
             format!("{what} differs only by a line break at its end")
+        }
+        _ if matches_after(&without_trailing_blanks) => {
+            format!("{what} differs only by blanks at the end of a line")
         }
         _ if expected.starts_with('\u{feff}') && !actual.starts_with('\u{feff}') => {
             format!("{what} lacks the byte-order mark that the expected text was saved with")
@@ -134,6 +145,10 @@ fn check_text(
     }
     let folded = fold::fold_some(expected, actual, placeholders, DIFFERENCES_SHOWN);
     Err(failure.difference(expected, if folded == *expected { actual } else { &folded }))
+}
+
+fn without_trailing_blanks(text: &str) -> String {
+    text.split('\n').map(str::trim_ascii_end).collect::<Vec<_>>().join("\n")
 }
 
 /// Text with LF line ends. A program that writes CRLF itself gets a second CR from a terminal.

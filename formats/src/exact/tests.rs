@@ -150,3 +150,16 @@ fn a_byte_order_mark_counts_and_is_named() {
     assert!(failure("\u{feff}a", "a").unwrap().contains("lacks the byte-order mark"));
     assert_eq!(revised("\u{feff}a", "a"), "a");
 }
+
+#[test]
+fn whitespace_that_alone_differs_is_named() {
+    for (expected, actual, cause) in [
+        ("a\n", "a", "only by a line break at its end"),
+        ("a", "a\n", "only by a line break at its end"),
+        ("[..]b \nc\n", "ab\nc\t\n", "only by blanks at the end of a line"),
+        ("a \n", "b\n", "differs\n"),
+    ] {
+        let failure = failure(expected, actual).unwrap();
+        assert!(failure.contains(cause), "{failure}");
+    }
+}

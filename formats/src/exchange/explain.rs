@@ -77,7 +77,7 @@ impl Conversation {
     }
 
     fn wrong_output(&self, mismatch: &Mismatch, ends_well: bool) -> Failure {
-        let mut failure = self.in_context(Failure::new("the output differs"), Some(mismatch));
+        let mut failure = Failure::new("the output differs");
         let output = self.output_at(mismatch.turn);
         let outputs = &self.dialogue.outputs;
         if output.len() < SHOWN_BYTES && !self.dialogue.stream {
@@ -87,12 +87,11 @@ impl Conversation {
             } else if let Some((_, next)) = outputs.get(mismatch.turn + 1) {
                 with_next.append(next);
                 if with_next.matches(output) {
-                    let reply = shown(&self.dialogue.replies[mismatch.turn].1);
-                    failure = failure
-                        .note(format!("the program went on, and left the input {reply} unread"));
+                    failure = too_early(&self.dialogue.replies[mismatch.turn].1);
                 }
             }
         }
+        failure = self.in_context(failure, Some(mismatch));
         if !ends_well && self.ending.is_exit() {
             failure = failure.note(format!("the program {}", self.ending));
         }
@@ -227,6 +226,15 @@ impl Conversation {
 
 fn end_of(output: &[u8]) -> String {
     visible::bytes(&output[output.len().saturating_sub(SHOWN_BYTES)..])
+}
+
+/// The program printed what the spec puts after this reply, before it was given.
+fn too_early(reply: &Reply) -> Failure {
+    match reply {
+        Reply::Eof => Failure::new("the program printed this before the end of its input")
+            .help("if it answers as it reads, put `@eof` below the output, or set `stream = true`"),
+        _ => Failure::new(format!("the program went on with input left unread: {}", shown(reply))),
+    }
 }
 
 fn shown(reply: &Reply) -> String {

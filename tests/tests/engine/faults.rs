@@ -93,10 +93,16 @@ fn input_that_is_never_read() {
 }
 
 #[test]
+fn output_that_comes_before_the_end_of_input() {
+    let parts = ["before the end of its input", "put `@eof` below the output"];
+    fails_both_ways("right", "Name: <Ada>\n@eof\nHello, Ada!", &parts);
+}
+
+#[test]
 fn input_that_a_buffer_would_have_swallowed() {
     let transcript = "Name: <Ada>\n<Bo>\nHello, Ada!";
     check(&actor("two-names"), transcript).passes();
-    assert_mentions(&check(&actor("one-of-two-names"), transcript).fails(), &["<Bo>", "unread"]);
+    assert_mentions(&check(&actor("one-of-two-names"), transcript).fails(), &["left unread: <Bo>"]);
 }
 
 #[test]
