@@ -16,7 +16,7 @@ pub mod conformance {
 
 pub mod runspec {
     #[cfg(feature = "clap")]
-    pub use clap::CommandFactory;
+    pub use crate::runspec::clap::DerivedParser;
 
     pub use crate::runspec::executable::{HelpFault, check_help};
     pub use crate::runspec::suite::{Subjects, Suite, SuiteCommand};

@@ -27,6 +27,18 @@ pub const NEEDS_ONE_OF: &str = "needs-one-of";
 pub const NEEDS_ARGUMENT: &str = "needs-argument";
 /// The remark is a spelling or an arg that the program has and the spec leaves out.
 pub const ALSO: &str = "also";
+/// The arg is refused beside any other.
+pub const ALONE: &str = "alone";
+/// The arg's value must be joined to it with `=`.
+pub const NEEDS_EQUALS: &str = "needs-equals";
+/// One use of the arg takes more than one value.
+pub const SEVERAL_VALUES: &str = "several-values";
+/// The arg's options have other spellings.
+pub const OPTION_ALIASES: &str = "option-aliases";
+/// The `rest` arg must be given.
+pub const REQUIRED: &str = "required";
+/// The command takes its args or a command, and never both.
+pub const ARGS_OR_COMMAND: &str = "args-or-command";
 
 /// The remark of each of these marks; empty where it has none.
 pub fn remarks<'a>(marks: &'a [String], mark: &str) -> Vec<&'a str> {

@@ -35,7 +35,7 @@ impl Subjects {
         }
         let program = match options.get("bin") {
             Some(bin) => Some(package::binary(&bin.string()?, bin.span(), specmill)?),
-            None => options.get("program").map(Value::tokens),
+            None => options.get("program").map(program).transpose()?,
         };
         let against = Against { clap: clap.is_some(), help: program.is_some(), runs: false };
         let executed = match options.get("execute") {
@@ -65,6 +65,13 @@ impl Subjects {
     }
 }
 
+fn program(value: &Value) -> Result<TokenStream> {
+    match value.trees() {
+        [TokenTree::Literal(_)] => Err(value.expected("a `Program`, as `Program::new(\"app\")`")),
+        _ => Ok(value.tokens()),
+    }
+}
+
 /// An expression for the `clap::Command` of a type, or of a call that builds one.
 fn command(clap: &Value, specmill: &TokenStream) -> Result<TokenStream> {
     if !cfg!(feature = "clap") {
@@ -79,7 +86,7 @@ fn command(clap: &Value, specmill: &TokenStream) -> Result<TokenStream> {
             ));
         }
         _ => {
-            let template = "<$1 as $0::__private::runspec::CommandFactory>::command()";
+            let template = "<$1 as $0::__private::runspec::DerivedParser>::command()";
             code::spanned(template, clap.span(), &[specmill.clone(), clap.tokens()])
         }
     })

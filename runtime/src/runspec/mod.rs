@@ -28,7 +28,7 @@ mod world;
 #[cfg(feature = "testing")]
 mod checker;
 #[cfg(feature = "clap")]
-mod clap;
+pub(crate) mod clap;
 #[cfg(feature = "testing")]
 pub(crate) mod executable;
 #[cfg(feature = "testing")]

@@ -1,7 +1,9 @@
 //! Each kind of drift between a spec and its clap parser fails a test whose name says where.
 
-use clap::builder::Resettable;
-use clap::{Arg, ArgAction, Command, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
+use clap::builder::{PossibleValue, Resettable};
+use clap::{
+    Arg, ArgAction, ArgGroup, Command, CommandFactory, Parser, Subcommand, ValueEnum, value_parser,
+};
 use specmill::runspec::{ParseHarness, from_clap};
 use specmill::runspec_smoke;
 use specmill_tests::assert_mentions;
@@ -129,6 +131,14 @@ const DRIFTS: &[Drift] = &[
     ("variable renamed", |cli| cli.mut_arg("verbose", |it| it.env("STORE_LOUD")), "clap_arg_verbose", "the variable `STORE_LOUD`"),
     ("positionals swapped", |cli| cli.mut_subcommand("copy", |it| it.mut_arg("from", |it| it.index(2)).mut_arg("to", |it| it.index(1))), "copy::clap_arg_from", "positional 1 in the spec, but 2"),
     ("positional added", |cli| cli.mut_subcommand("copy", |it| it.arg(Arg::new("mode"))), "copy::stray_token", "it was accepted"),
+    ("choice alias added", |cli| create(cli, "format", |it| it.value_parser([PossibleValue::new("csv").alias("tsv"), "json".into()])), "create::clap_arg_format", "clap has the choice `tsv`"),
+    ("range added", |cli| cli.mut_subcommand("cache", |it| it.mut_subcommand("clear", |it| it.mut_arg("older_than", |it| it.value_parser(value_parser!(i64).range(0..=9))))), "cache::clear::clap_arg_older_than", "clap has the range `[0, 9]`"),
+    ("equals sign needed", |cli| create(cli, "days", |it| it.require_equals(true)), "create::clap_arg_days", "only after `=`"),
+    ("two values needed", |cli| create(cli, "symbols", |it| it.num_args(2)), "create::clap_arg_symbols", "several values"),
+    ("now exclusive", |cli| create(cli, "days", |it| it.exclusive(true)), "create::clap_arg_days", "beside any other"),
+    ("args exclude commands", |cli| cli.args_conflicts_with_subcommands(true), "clap_commands", "a command after an arg"),
+    ("conflict of a group added", |cli| cli.mut_subcommand("create", |it| it.group(ArgGroup::new("period").arg("days").conflicts_with("force"))), "create::clap_conflicts", "clap refuses `--days` with `--force`"),
+    ("global declared anew", |cli| cli.mut_subcommand("copy", |it| it.arg(flag("verbose").global(true))), "copy::clap_extra_args", "anew here: the spec has the spelling `-v`"),
     ("errors ignored", |cli| cli.ignore_errors(true), "copy::unknown_flag", "it was accepted"),
 ];
 
@@ -171,6 +181,34 @@ fn a_refusal_for_another_reason_does_not_count() {
     let failures = crate::failures(&ParseHarness::from_toml(spec).clap(picky));
     let bad_type = failures.iter().find(|failure| failure.0 == "-> bad type --size").unwrap();
     assert_mentions(&bad_type.1, &["--new"]);
+}
+
+fn failing(spec: &str, args: impl IntoIterator<Item = Arg>) -> Vec<String> {
+    let harness = ParseHarness::from_toml(spec).clap(Command::new("app").args(args));
+    crate::failures(&harness).into_iter().map(|failure| failure.0).collect()
+}
+
+#[test]
+fn every_pair_of_an_exclusive_group_is_tried() {
+    let spec = "[app]\nargs = { a = false, b = false, c = false }\ngroups.g = { exclusive = true, args = ['a', 'b', 'c'] }";
+    let args = [flag("a"), flag("b").conflicts_with_all(["a", "c"]), flag("c")];
+    assert_eq!(failing(spec, args), ["-> group g: a with c"]);
+}
+
+#[test]
+fn an_int_is_no_float_but_may_have_its_types_own_range() {
+    let size = || [Arg::new("size").long("size").value_parser(value_parser!(u8))];
+    assert_eq!(
+        failing("app.args.size = { type = 'float', required = false }", size()),
+        ["(accepts --size)"]
+    );
+    assert_eq!(failing("app.args.size = { type = 'int', required = false }", size()), [""; 0]);
+}
+
+#[test]
+fn a_rest_that_only_clap_requires_is_drift() {
+    let more = [Arg::new("more").last(true).num_args(1..).required(true)];
+    assert_eq!(failing("app.args.more.type = 'rest'", more), ["--more [clap]"]);
 }
 
 #[test]

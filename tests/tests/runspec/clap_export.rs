@@ -82,6 +82,24 @@ fn a_command_that_takes_args_or_a_command_passes() {
     harness.expect_error([], ErrorKind::MissingRequired);
 }
 
+#[test]
+fn what_clap_does_not_tell_is_found() {
+    let named = |name: &'static str| Arg::new(name).long(name);
+    let format = |default| named("format").default_value(default).global(true);
+    let command = Command::new("app")
+        .args([
+            named("mode").value_parser(["plain", "tls"]),
+            named("key").required_if_eq("mode", "tls"),
+        ])
+        .args([named("host"), named("socket"), format("text")])
+        .group(ArgGroup::new("network").arg("host").conflicts_with("socket"))
+        .subcommand(Command::new("dump").arg(format("json")));
+    let harness = round_trip(&command);
+    harness.expect_error(["--host", "h", "--socket", "s"], ErrorKind::Group);
+    assert_eq!(harness.expect_ok("dump").get::<&str>("format"), "json");
+    assert_mentions(&from_clap(&command), &["needs-others"]);
+}
+
 const NAMES: [&str; 8] = ["all", "dry-run", "out_dir", "name", "größe", "a-b_c", "type", "version"];
 
 fn random_arg(rng: &mut Rng, name: &'static str) -> Arg {

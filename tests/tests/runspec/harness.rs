@@ -145,7 +145,8 @@ fn a_path_is_resolved_whether_or_not_it_exists() {
 #[test]
 fn a_tour_of_the_harness() {
     let harness = ParseHarness::from_path("tests/runspec/fixtures/store.toml");
-    let args = harness.clone().env("STORE_VERBOSE", "1").expect_ok(["cache", "list", "-r", "europe"]);
+    let args =
+        harness.clone().env("STORE_VERBOSE", "1").expect_ok(["cache", "list", "-r", "europe"]);
     assert_eq!(args.source("verbose"), Origin::Environment);
     harness.expect_exit(["cache", "list"], 1, "--region");
     harness.expect_error(["cache"], ErrorKind::MissingCommand);

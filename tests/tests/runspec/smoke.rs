@@ -83,7 +83,9 @@ fn every_part_of_a_spec_has_its_checks() {
 
 #[test]
 fn a_pattern_that_allows_nearly_everything_is_still_broken() {
-    assert!(labels("app.args.name.pattern = '[^/]*'").contains(&"-> bad pattern --name".to_owned()));
+    assert!(
+        labels("app.args.name.pattern = '[^/]*'").contains(&"-> bad pattern --name".to_owned())
+    );
 }
 
 #[test]

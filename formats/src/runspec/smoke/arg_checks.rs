@@ -64,7 +64,7 @@ impl Plan<'_> {
         let arg = &*self.command.args[index];
         if arg.kind == Kind::Password {
             let expect = Expect::Refused(ErrorKind::SecretOnArgv, vec![arg.name.clone()]);
-            let trial = self.varied(index, Way::Usual, Some(vec!["sample".into()]), expect);
+            let trial = self.varied(index, Way::Usual, Some(vec!["sesame".into()]), expect);
             return self.add_refusal(arg, "secret on argv", trial);
         }
         if arg.position.is_some() {

@@ -6,6 +6,10 @@ use super::trial::{Expect, Trial};
 use crate::runspec::error::ErrorKind;
 use crate::runspec::group::Breach;
 
+/// How many of the members after it each member of an exclusive group is given with. That is every
+/// pair of a real group, and keeps the checks of a huge one linear.
+const MOST_PARTNERS: usize = 16;
+
 impl Plan<'_> {
     pub(super) fn group_checks(&mut self, index: usize) {
         let command = self.command;
@@ -19,13 +23,13 @@ impl Plan<'_> {
             self.add_group_check(index, "none", trial);
         }
         for (rank, &member) in members.iter().enumerate() {
-            // Each member meets the next, so that every one takes part without trying all pairs.
-            let next = members[(rank + 1) % members.len()];
-            let (name, next_name) = (&command.args[member].name, &command.args[next].name);
-            if group.at_most_one && rank + 1 < members.len() {
-                let trial = self
-                    .breaking(index, &[member, next], &[], |it| matches!(it, Breach::Conflict(..)));
-                self.add_group_check(index, &format!("{name} with {next_name}"), trial);
+            let partners = if group.at_most_one { &members[rank + 1..] } else { &[] };
+            for &other in partners.iter().take(MOST_PARTNERS) {
+                let (name, other_name) = (&command.args[member].name, &command.args[other].name);
+                let trial = self.breaking(index, &[member, other], &[], |it| {
+                    matches!(it, Breach::Conflict(..))
+                });
+                self.add_group_check(index, &format!("{name} with {other_name}"), trial);
             }
             if group.all_or_none && members.len() > 1 {
                 let others: Vec<usize> =

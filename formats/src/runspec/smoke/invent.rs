@@ -42,7 +42,7 @@ pub(super) fn valid(arg: &Arg, seed: u64) -> Option<String> {
             let (shortest, longest) = lengths(arg);
             match &arg.pattern {
                 _ if shortest > longest => return None,
-                None => letters((6 + seed as usize % 5).clamp(shortest, longest)),
+                None => letters(arg, (6 + seed as usize % 5).clamp(shortest, longest)),
                 Some(pattern) => match (pattern.sample(shortest, longest, seed), &arg.default) {
                     (Some(text), _) => text,
                     (None, Some(Value::Text(default))) => default.clone(),
@@ -60,15 +60,18 @@ fn lengths(arg: &Arg) -> (usize, usize) {
     (arg.min_length.unwrap_or(0), arg.max_length.unwrap_or(usize::MAX).min(LONGEST_TEXT))
 }
 
-fn letters(count: usize) -> String {
-    let mut text = "sample".repeat(count.div_ceil(6));
+/// A password has a word of its own, since reports mask it wherever it stands.
+fn letters(arg: &Arg, count: usize) -> String {
+    let word = if arg.kind == Kind::Password { "sesame" } else { "sample" };
+    let mut text = word.repeat(count.div_ceil(6));
     text.truncate(count);
     text
 }
 
 /// The number within the arg's range that is nearest to `wanted`.
 fn number(arg: &Arg, wanted: i64) -> Option<String> {
-    let text = wanted.to_string();
+    // The point sets a float apart for a parser that takes only whole numbers.
+    let text = if arg.kind == Kind::Float { format!("{wanted}.0") } else { wanted.to_string() };
     if arg.read(&text).is_ok() {
         return Some(text);
     }
@@ -99,7 +102,7 @@ pub(super) fn of_length(arg: &Arg, length: usize) -> Option<String> {
         return None;
     }
     let matching = arg.pattern.as_ref().and_then(|pattern| pattern.sample(length, length, 0));
-    Some(matching.unwrap_or_else(|| letters(length)))
+    Some(matching.unwrap_or_else(|| letters(arg, length)))
 }
 
 /// A word that is none of the arg's options, in any case.

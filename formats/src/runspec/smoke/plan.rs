@@ -102,8 +102,9 @@ pub(super) struct Plan<'a> {
     /// For each arg in force, a valid value.
     pub(super) values: Vec<Option<Arc<Vec<String>>>>,
     required: Vec<bool>,
-    /// The args for which no value could be made up.
-    valueless: Vec<usize>,
+    /// The args that are given only where nothing else will do: those for which no value could be
+    /// made up, and flags that the user set to false.
+    avoided: Vec<usize>,
     /// The args that the user gave a value, which are given wherever the groups allow.
     preset: Vec<usize>,
 }
@@ -112,28 +113,24 @@ impl<'a> Plan<'a> {
     fn new(command: &'a Command) -> Self {
         let prefix =
             if command.path.is_empty() { String::new() } else { command.path.join(" ") + " " };
-        let (values, required, valueless, preset) = Default::default();
-        Self { command, prefix, checks: Vec::new(), values, required, valueless, preset }
+        let (values, required, avoided, preset) = Default::default();
+        Self { command, prefix, checks: Vec::new(), values, required, avoided, preset }
     }
 
     fn supply(&mut self, arg: &Arg, preset: Option<&Preset>, seed: u64) {
         let index = self.values.len();
-        let flag = preset.filter(|_| arg.kind == Kind::Flag).map(|it| arg.read(&it.texts[0]));
-        let texts = match (preset, flag) {
-            (Some(_), Some(Ok(Value::Bool(false)))) | (None, _) => {
-                invent::valid(arg, seed).map(|text| vec![text])
-            }
-            (Some(preset), _) => {
-                self.preset.push(index);
-                Some(if arg.kind == Kind::Flag {
-                    vec!["true".into()]
-                } else {
-                    preset.texts.clone()
-                })
-            }
+        let is_flag = arg.kind == Kind::Flag;
+        let is_off =
+            is_flag && preset.is_some_and(|it| arg.read(&it.texts[0]) == Ok(Value::Bool(false)));
+        let texts = match preset {
+            Some(preset) if !is_flag => Some(preset.texts.clone()),
+            Some(_) => Some(vec!["true".into()]),
+            None => invent::valid(arg, seed).map(|text| vec![text]),
         };
-        if texts.is_none() {
-            self.valueless.push(index);
+        if texts.is_none() || is_off {
+            self.avoided.push(index);
+        } else if preset.is_some() {
+            self.preset.push(index);
         }
         self.values.push(texts.map(Arc::new));
         self.required.push(arg.must_be_given());
@@ -220,8 +217,8 @@ impl<'a> Plan<'a> {
         for &index in pinned {
             wanted[index] = true;
         }
-        let with_valueless = [barred, &self.valueless].concat();
-        let solver = self.solver(&with_valueless, exempt);
+        let unwanted = [barred, &self.avoided].concat();
+        let solver = self.solver(&unwanted, exempt);
         let mut given = match solver.complete(wanted.clone()) {
             Ok(given) => given,
             Err(_) => self.solver(barred, exempt).complete(wanted.clone()).map_err(|stuck| {
@@ -233,7 +230,7 @@ impl<'a> Plan<'a> {
             })?,
         };
         let mut try_adding = |index: usize, given: &mut Vec<bool>| {
-            if !with_valueless.contains(&index) && !std::mem::replace(&mut wanted[index], true) {
+            if !unwanted.contains(&index) && !std::mem::replace(&mut wanted[index], true) {
                 match solver.complete(wanted.clone()) {
                     Ok(more) => *given = more,
                     Err(_) => wanted[index] = false,

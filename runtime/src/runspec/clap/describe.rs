@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 use std::ffi::OsString;
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::{Arg, Command};
@@ -122,8 +123,8 @@ pub(super) fn values(arg: &Arg) -> Values {
         return plain(if is_bool { Kind::Bool } else { Kind::Choice });
     }
     let number = sample(arg).and_then(|text| text.parse::<i64>().ok());
-    if let Some(number) =
-        number.filter(|_| is(&integers()) && !arg.is_last_set() && !probe.accepts("1.5"))
+    if let Some(number) = number
+        .filter(|_| range_of_type(arg).is_some() && !arg.is_last_set() && !probe.accepts("1.5"))
     {
         let range = (probe.edge(number, i64::MIN), probe.edge(number, i64::MAX));
         let is_choosy = ![1, 2, 3, 7, 99]
@@ -150,9 +151,25 @@ pub(super) fn values(arg: &Arg) -> Values {
     Values { kind, range: None, is_choosy: !typical.iter().all(|text| probe.accepts(text)) }
 }
 
-fn integers() -> Vec<TypeId> {
-    macro_rules! ids {
-        ($($integer:ty)*) => { vec![$(TypeId::of::<$integer>(), TypeId::of::<std::num::NonZero<$integer>>()),*] };
+/// The range of an integer arg, if that is narrower than its type's.
+pub(super) fn narrowed_range(arg: &Arg) -> Option<(i64, i64)> {
+    values(arg).range.filter(|&range| Some(range) != range_of_type(arg))
+}
+
+/// The least and greatest value of an integer arg's type, as far as an `int` reaches.
+fn range_of_type(arg: &Arg) -> Option<(i64, i64)> {
+    macro_rules! range {
+        ($type:ty, $low:expr, $high:expr) => {
+            (TypeId::of::<$type>(), i64::try_from($low).ok(), i64::try_from($high).ok())
+        };
     }
-    ids!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize)
+    macro_rules! ranges {
+        ($($integer:ty)*) => { [$(
+            range!($integer, <$integer>::MIN, <$integer>::MAX),
+            range!(NonZero<$integer>, NonZero::<$integer>::MIN.get(), <$integer>::MAX),
+        )*] };
+    }
+    let ranges = ranges!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+    let (_, low, high) = ranges.into_iter().find(|it| arg.get_value_parser().type_id() == it.0)?;
+    Some((low.unwrap_or(i64::MIN), high.unwrap_or(i64::MAX)))
 }

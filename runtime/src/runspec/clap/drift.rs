@@ -4,7 +4,7 @@ use specmill_formats::runspec::smoke::Aspect;
 use specmill_formats::runspec::{Arg, Kind, Value, marks, same_name};
 
 use super::counterpart::Pair;
-use super::{describe, facts};
+use super::{describe, facts, relations};
 use crate::Failure;
 
 pub(super) fn compare(pair: &Pair<'_>, aspect: Aspect) -> Result<(), Failure> {
@@ -17,6 +17,7 @@ pub(super) fn compare(pair: &Pair<'_>, aspect: Aspect) -> Result<(), Failure> {
         }
         Aspect::ExtraArgs => {
             drift.extra_args(pair);
+            drift.redeclared_args(pair);
             format!("the args of `{title}`")
         }
         Aspect::Conflicts => {
@@ -62,6 +63,13 @@ impl Drift {
         }
     }
 
+    /// Something of clap's that the format cannot say, and that a mark must own up to.
+    fn unmarked(&mut self, what: &str, holds: bool, written: &[String], mark: &str) {
+        if holds && !marks::has(written, mark) {
+            self.0.push(format!("clap {what} (if that is meant, add `meta.clap = [\"{mark}\"]`)"));
+        }
+    }
+
     fn commands(&mut self, pair: &Pair<'_>) {
         let (command, leaf) = (pair.command, pair.leaf());
         let mut ours: Vec<&str> = command.commands.iter().map(|child| child.name()).collect();
@@ -82,6 +90,15 @@ impl Drift {
             command.requires_command,
             leaf.is_subcommand_required_set() || needs_something,
         );
+        let takes_either = leaf.is_args_conflicts_with_subcommands_set()
+            && !theirs.is_empty()
+            && !command.args.is_empty();
+        self.unmarked(
+            "refuses a command after an arg",
+            takes_either,
+            &command.marks,
+            marks::ARGS_OR_COMMAND,
+        );
     }
 
     fn extra_args(&mut self, pair: &Pair<'_>) {
@@ -91,10 +108,27 @@ impl Drift {
         self.sets("the arg", &known, &extra.map(facts::spelling).collect::<Vec<_>>());
     }
 
+    /// The args that the spec inherits, and that clap declares here in another way than above.
+    fn redeclared_args(&mut self, pair: &Pair<'_>) {
+        let Some(above) = pair.depth().checked_sub(1) else { return };
+        for arg in pair.command.args.iter().filter(|arg| arg.depth <= above) {
+            if let Some(global) = pair.find(pair.levels[above], above, arg)
+                && global.is_global_set()
+                && let Some(theirs) = pair.leaf().get_arguments().find(|it| *it == global)
+                && !facts::are_alike(global, theirs)
+            {
+                let mut drift = Self(Vec::new());
+                drift.arg(pair, pair.leaf(), arg, theirs);
+                let line = |why| format!("clap declares `{}` anew here: {why}", arg.long);
+                self.0.extend(drift.0.iter().map(line));
+            }
+        }
+    }
+
     /// The other way round, a group that clap lacks, is found by the group's own trials.
     fn conflicts(&mut self, pair: &Pair<'_>) {
         let own = pair.own_args();
-        for theirs in facts::conflicts(pair.leaf()) {
+        for theirs in relations::conflicts(pair.leaf()) {
             let [Some(first), Some(second)] = theirs.map(|arg| pair.in_spec(arg)) else { continue };
             let is_excluded = pair.command.groups.iter().any(|group| {
                 let has = |arg: &Arg| group.members.iter().any(|name| same_name(name, &arg.name));
@@ -139,12 +173,16 @@ impl Drift {
             ));
         }
         self.fact("takes a value", arg.kind != Kind::Flag, !facts::is_flag(theirs));
-        if arg.kind != Kind::Rest {
+        self.restrictions(arg, theirs);
+        // Clap lifts a requirement where something conflicts with it: that is a group.
+        let is_one_of = pair.command.groups.iter().any(|group| {
+            group.at_least_one && group.members.iter().any(|name| same_name(name, &arg.name))
+        });
+        if arg.kind == Kind::Rest {
+            let is_required = theirs.is_required_set() && !is_one_of && !arg.required;
+            self.unmarked("requires it", is_required, &arg.marks, marks::REQUIRED);
+        } else {
             self.fact("is a list", arg.multiple, facts::is_list(theirs));
-            // Clap lifts a requirement where something conflicts with it: that is a group.
-            let is_one_of = pair.command.groups.iter().any(|group| {
-                group.at_least_one && group.members.iter().any(|name| same_name(name, &arg.name))
-            });
             // What clap requires through another arg is shown by the trial that leaves it out.
             if !is_one_of && (theirs.is_required_set() || !describe::may_be_implied(holder)) {
                 self.fact("is required", arg.must_be_given(), theirs.is_required_set());
@@ -165,6 +203,18 @@ impl Drift {
                     marks::PARENT_ONLY
                 ));
             }
+        }
+    }
+
+    /// Trials are spelt as clap wants them, so they miss where it refuses the spec's spelling.
+    fn restrictions(&mut self, arg: &Arg, theirs: &clap::Arg) {
+        let needs_several = !theirs.is_positional() && facts::value_count(theirs).0 > 1;
+        for (what, holds, mark) in [
+            ("refuses it beside any other arg", theirs.is_exclusive_set(), marks::ALONE),
+            ("takes its value only after `=`", theirs.is_require_equals_set(), marks::NEEDS_EQUALS),
+            ("needs several values at once", needs_several, marks::SEVERAL_VALUES),
+        ] {
+            self.unmarked(what, holds, &arg.marks, mark);
         }
     }
 
@@ -201,9 +251,21 @@ impl Drift {
 
     fn values(&mut self, arg: &Arg, theirs: &clap::Arg) {
         let marked = |mark| marks::has(&arg.marks, mark);
-        let options = describe::closed_options(theirs);
+        let mut options = describe::closed_options(theirs);
+        if !options.is_empty() {
+            let is_due =
+                |alias: &String| arg.options.contains(alias) || !marked(marks::OPTION_ALIASES);
+            options.extend(facts::option_aliases(theirs).into_iter().filter(is_due));
+        }
         if arg.kind != Kind::Bool && !(options.is_empty() && marked(marks::CHECKED_LATER)) {
             self.sets("the choice", &arg.options, &options);
+        }
+        // A range that the spec has is tried at both ends.
+        if arg.kind == Kind::Int
+            && arg.range.is_none()
+            && let Some((low, high)) = describe::narrowed_range(theirs)
+        {
+            self.0.push(format!("clap has the range `[{low}, {high}]`, and the spec does not"));
         }
         let delimiter = theirs.get_value_delimiter().map(String::from);
         if arg.multiple {

@@ -26,10 +26,22 @@ pub(super) fn copy_in<'a>(command: &'a Command, global: &Arg) -> Option<&'a Arg>
     })
 }
 
+/// Whether two args look the same to a user. A command may declare a global one anew.
+pub(super) fn are_alike(first: &Arg, second: &Arg) -> bool {
+    let spellings = |arg| (spelling(arg), short(arg), aliases(arg));
+    let values = |arg| (value_count(arg), is_list(arg), options(arg), defaults(arg));
+    spellings(first) == spellings(second)
+        && values(first) == values(second)
+        && first.is_required_set() == second.is_required_set()
+        && first.get_env() == second.get_env()
+}
+
 /// The args that a command declares, without those that it has from its parent or from clap.
 pub(super) fn own_args<'a>(command: &'a Command, parent: Option<&Command>) -> Vec<&'a Arg> {
-    let is_inherited =
-        |arg: &Arg| arg.is_global_set() && parent.is_some_and(|it| copy_in(it, arg).is_some());
+    let is_inherited = |arg: &Arg| {
+        arg.is_global_set()
+            && parent.and_then(|it| copy_in(it, arg)).is_some_and(|it| are_alike(it, arg))
+    };
     command.get_arguments().filter(|arg| !is_built_in(arg) && !is_inherited(arg)).collect()
 }
 
@@ -91,6 +103,11 @@ pub(super) fn options(arg: &Arg) -> Vec<String> {
     arg.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect()
 }
 
+pub(super) fn option_aliases(arg: &Arg) -> Vec<String> {
+    let options = arg.get_possible_values();
+    options.iter().flat_map(|it| it.get_name_and_aliases().skip(1)).map(str::to_owned).collect()
+}
+
 /// The items of the default; none for a flag.
 pub(super) fn defaults(arg: &Arg) -> Vec<String> {
     let defaults = if is_flag(arg) { &[] } else { arg.get_default_values() };
@@ -103,31 +120,6 @@ pub(super) fn pieces(arg: &Arg, token: &str) -> Vec<String> {
         Some(delimiter) => token.split(delimiter).map(str::to_owned).collect(),
         None => vec![token.to_owned()],
     }
-}
-
-/// Each pair of args that may not be given together, once.
-pub(super) fn conflicts(command: &Command) -> Vec<[&Arg; 2]> {
-    let mut pairs: Vec<[&Arg; 2]> = Vec::new();
-    let mut add = |first, second| {
-        if first != second && !pairs.contains(&[first, second]) && !pairs.contains(&[second, first])
-        {
-            pairs.push([first, second]);
-        }
-    };
-    for group in command.get_groups().filter(|&group| !group.clone().is_multiple()) {
-        let members = members(command, group);
-        for (rank, &first) in members.iter().enumerate() {
-            members[rank + 1..].iter().for_each(|&second| add(first, second));
-        }
-    }
-    for arg in command.get_arguments() {
-        // For a global arg, clap looks in the commands below too, and panics at a group.
-        let local = arg.clone().global(false);
-        for other in command.get_arg_conflicts_with(&local) {
-            add(arg, other);
-        }
-    }
-    pairs
 }
 
 pub(super) fn members<'a>(command: &'a Command, group: &clap::ArgGroup) -> Vec<&'a Arg> {

@@ -22,6 +22,23 @@ use crate::support::exit_guard::ExitGuard;
 use counterpart::Pair;
 pub use export::from_clap;
 
+/// What `clap = Cli` asks of a type. Clap's own trait would list other crates' types in the error.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no clap parser",
+    label = "derive `clap::Parser` for it, or write a call that gives a `clap::Command`"
+)]
+pub trait DerivedParser {
+    /// The parser's command.
+    fn command() -> clap::Command;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: clap::CommandFactory> DerivedParser for T {
+    fn command() -> clap::Command {
+        <T as clap::CommandFactory>::command()
+    }
+}
+
 pub(super) struct Parser {
     declared: clap::Command,
     sealed: Mutex<clap::Command>,

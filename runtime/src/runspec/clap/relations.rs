@@ -1,4 +1,4 @@
-//! Which args of a clap command need which. Clap does not tell, so it is found by parsing.
+//! Which args of a clap command need or exclude which. What clap does not tell is found by parsing.
 
 use clap::error::ErrorKind;
 use clap::{Arg, Command};
@@ -59,6 +59,12 @@ impl<'a> Prober<'a> {
         Some(missing)
     }
 
+    fn is_conflict(&mut self, given: &[Given<'_>]) -> bool {
+        let tokens = spelling::tokens(self.command, given, None, true);
+        let error = tokens.and_then(|tokens| super::parse(&mut self.parser, &tokens).err());
+        error.is_some_and(|error| error.kind() == ErrorKind::ArgumentConflict)
+    }
+
     fn missing_with(&mut self, base: &[Given<'_>], more: Given<'_>) -> Option<Missing<'a>> {
         self.missing(&[base, &[more]].concat())
     }
@@ -92,10 +98,59 @@ pub(super) fn implied(command: &Command) -> Vec<&Arg> {
     missing
 }
 
+/// Each pair of args that may not be given together, once.
+pub(super) fn conflicts(command: &Command) -> Vec<[&Arg; 2]> {
+    let mut pairs: Vec<[&Arg; 2]> = Vec::new();
+    let mut add = |first, second| {
+        if first != second && !pairs.contains(&[first, second]) && !pairs.contains(&[second, first])
+        {
+            pairs.push([first, second]);
+        }
+    };
+    for group in command.get_groups().filter(|&group| !group.clone().is_multiple()) {
+        let members = facts::members(command, group);
+        for (rank, &first) in members.iter().enumerate() {
+            members[rank + 1..].iter().for_each(|&second| add(first, second));
+        }
+    }
+    for arg in command.get_arguments() {
+        // For a global arg, clap looks in the commands below too, and panics at a group.
+        let local = arg.clone().global(false);
+        for other in command.get_arg_conflicts_with(&local) {
+            add(arg, other);
+        }
+    }
+    for [first, second] in conflicts_of_groups(command) {
+        add(first, second);
+    }
+    pairs
+}
+
+/// The pairs that a group's own `conflicts_with` rules out.
+fn conflicts_of_groups(command: &Command) -> Vec<[&Arg; 2]> {
+    let mut pairs = Vec::new();
+    // Only `Debug` tells that a group has none. If its form changes, this just gets slower.
+    for group in command.get_groups().filter(|it| !format!("{it:?}").contains("conflicts: []")) {
+        let mut prober = Prober::new(command);
+        let args = command.get_arguments().filter(|it| !it.is_exclusive_set());
+        let (members, others): (Vec<Given<'_>>, Vec<_>) = args
+            .filter_map(Given::sample)
+            .partition(|it| group.get_args().any(|id| id == it.arg.get_id()));
+        for member in &members {
+            for other in &others {
+                if prober.is_conflict(&[member.clone(), other.clone()]) {
+                    pairs.push([member.arg, other.arg]);
+                }
+            }
+        }
+    }
+    pairs
+}
+
 /// `own` is the args that the command declares.
 pub(super) fn find<'a>(command: &'a Command, own: &[&'a Arg]) -> Relations<'a> {
     let mut prober = Prober::new(command);
-    let conflicts = facts::conflicts(command);
+    let conflicts = conflicts(command);
     let mut relations = Relations::default();
     let is_firm =
         |arg: &&Arg| arg.is_required_set() && !conflicts.iter().any(|pair| pair.contains(arg));
@@ -147,14 +202,15 @@ pub(super) fn find<'a>(command: &'a Command, own: &[&'a Arg]) -> Relations<'a> {
 impl<'a> Relations<'a> {
     fn add_needs(&mut self, arg: &'a Arg, needs: &mut dyn FnMut(&Given<'_>) -> Missing<'a>) {
         let needed = Given::sample(arg).map(|given| needs(&given)).unwrap_or_default();
-        if needed == Missing::default() {
+        let (harmless, needy): (Vec<_>, Vec<_>) =
+            describe::closed_options(arg).into_iter().partition(|option| {
+                needs(&Given { arg, values: vec![option.clone()], by_short: false })
+                    == Missing::default()
+            });
+        if needed == Missing::default() && needy.is_empty() {
             return;
         }
-        let harmless = describe::closed_options(arg).into_iter().find(|option| {
-            needs(&Given { arg, values: vec![option.clone()], by_short: false })
-                == Missing::default()
-        });
-        if let Some(option) = harmless {
+        if let Some(option) = harmless.into_iter().next() {
             return self.harmless.push((arg, option));
         }
         self.needs.push((arg, needed.args));

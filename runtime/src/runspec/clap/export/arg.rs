@@ -26,7 +26,7 @@ pub(super) fn line(
     keys.extend(written.short.as_ref().map(|short| format!("short = {}", string(short))));
     let is_required = relations.required.contains(&arg);
     match default(arg, &values) {
-        _ if is_required && is_rest => notes.push("required".to_owned()),
+        _ if is_required && is_rest => notes.push(marks::REQUIRED.to_owned()),
         _ if is_required => keys.push("required = true".to_owned()),
         Some(default) => keys.push(format!("default = {default}")),
         None if is_rest => {}
@@ -107,7 +107,6 @@ fn notes(written: &Written<'_>, has_commands: bool) -> Vec<String> {
     let options = arg.get_possible_values();
     let hides_options =
         arg.is_hide_possible_values_set() || options.iter().any(|it| it.is_hide_set());
-    let has_aliased_options = options.iter().any(|it| it.get_name_and_aliases().count() > 1);
     let (fewest, most) = facts::value_count(arg);
     let is_named = !arg.is_positional();
     for (applies, remark) in [
@@ -115,15 +114,15 @@ fn notes(written: &Written<'_>, has_commands: bool) -> Vec<String> {
         (is_named && arg.get_long().is_none(), marks::SHORT_ONLY),
         (arg.is_hide_set() || arg.is_hide_long_help_set(), marks::HIDDEN),
         (hides_options && !options.is_empty(), marks::HIDDEN_OPTIONS),
-        (has_aliased_options, "option-aliases"),
+        (!facts::option_aliases(arg).is_empty(), marks::OPTION_ALIASES),
         (arg.is_ignore_case_set(), "ignores-case"),
         (matches!(arg.get_action(), ArgAction::Count), "counted"),
         (facts::is_variadic(arg) && !arg.is_last_set(), "variadic"),
         (is_named && fewest == 0 && most > 0, "optional-value"),
-        (is_named && most > 1, "several-values"),
-        (arg.is_require_equals_set(), "needs-equals"),
+        (is_named && most > 1, marks::SEVERAL_VALUES),
+        (arg.is_require_equals_set(), marks::NEEDS_EQUALS),
         (arg.is_allow_hyphen_values_set() || arg.is_allow_negative_numbers_set(), "dashed-values"),
-        (arg.is_exclusive_set(), "alone"),
+        (arg.is_exclusive_set(), marks::ALONE),
     ] {
         notes.extend(applies.then(|| remark.to_owned()));
     }

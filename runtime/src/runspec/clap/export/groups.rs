@@ -7,7 +7,7 @@ use specmill_formats::runspec::write::{key, string};
 
 use super::{Scope, WrittenGroup, list};
 use crate::runspec::clap::facts;
-use crate::runspec::clap::relations::Relations;
+use crate::runspec::clap::relations::{self, Relations};
 
 pub(super) fn lines(
     command: &Command,
@@ -23,7 +23,7 @@ pub(super) fn lines(
     for group in command.get_groups().filter(|&group| !group.clone().is_multiple()) {
         exclusive.push(facts::members(command, group));
     }
-    for pair in facts::conflicts(command) {
+    for pair in relations::conflicts(command) {
         if !exclusive.iter().any(|set| pair.iter().all(|arg| set.contains(arg))) {
             exclusive.push(pair.to_vec());
         }

@@ -197,7 +197,7 @@ fn command_notes(command: &Command, has_commands: bool) -> Vec<String> {
         (command.is_hide_set(), marks::HIDDEN),
         (command.is_arg_required_else_help_set() && !requires_command, marks::NEEDS_ARGUMENT),
         (has_version, "version: a flag prints it"),
-        (command.is_args_conflicts_with_subcommands_set(), "args-or-command: never both"),
+        (command.is_args_conflicts_with_subcommands_set(), marks::ARGS_OR_COMMAND),
     ] {
         notes.extend(applies.then(|| remark.to_owned()));
     }
