@@ -23,7 +23,7 @@ pub(super) struct Line<'a> {
 #[derive(Clone)]
 pub(super) struct Given<'a> {
     pub(super) texts: Vec<&'a str>,
-    bare: bool,
+    pub(super) bare: bool,
 }
 
 impl<'a> Line<'a> {
@@ -37,8 +37,7 @@ impl<'a> Line<'a> {
                 kept.push(at);
                 if !command.commands.is_empty()
                     && matches!(argv.get(at + 1), Some(next) if !is_dashed(next))
-                    && let Some(index) = command.spelt(token)
-                    && command.args[index].kind != Kind::Flag
+                    && command.args.iter().any(|arg| arg.kind != Kind::Flag && arg.is_named(token))
                 {
                     at += 1;
                     kept.push(at);

@@ -1,5 +1,7 @@
 //! TOML as a tree that keeps declaration order and the place of every value.
 
+use std::sync::OnceLock;
+
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -63,16 +65,22 @@ impl Item {
     }
 }
 
-/// The files of one spec, the root first.
+/// The files of one spec.
 #[derive(Default)]
-pub(super) struct Files(pub(super) Vec<Source>);
+pub(super) struct Files {
+    /// The root first.
+    pub(super) sources: Vec<Source>,
+    /// Their texts with defaults masked, or none if they have no password. Only a fault or a failed
+    /// check asks for these, and no file is added after either.
+    masked: OnceLock<Vec<String>>,
+}
 
 impl Files {
     /// Adds a file and gives its top-level entries.
     pub(super) fn parse(&mut self, source: Source) -> Result<Vec<Item>, SpecError> {
-        let file = self.0.len();
-        self.0.push(source);
-        match DeTable::parse(self.0[file].text()) {
+        let file = self.sources.len();
+        self.sources.push(source);
+        match DeTable::parse(self.sources[file].text()) {
             Ok(table) => Ok(entries(table.into_inner(), file).0),
             Err(error) => {
                 let offset = error.span().map_or(0, |span| span.start);
@@ -82,13 +90,19 @@ impl Files {
     }
 
     pub(super) fn name(&self, at: At) -> &str {
-        self.0[at.file].name()
+        self.sources[at.file].name()
     }
 
     pub(super) fn place(&self, at: At) -> Place {
-        let mut place = self.0[at.file].place(at.offset);
-        if self.0.iter().any(|source| secrets::are_declared_in(source.text())) {
-            let masked = secrets::mask_defaults(self.0[at.file].text());
+        let mut place = self.sources[at.file].place(at.offset);
+        let masked = self.masked.get_or_init(|| {
+            let texts = self.sources.iter().map(Source::text);
+            match texts.clone().any(secrets::are_declared_in) {
+                true => texts.map(secrets::mask_defaults).collect(),
+                false => Vec::new(),
+            }
+        });
+        if let Some(masked) = masked.get(at.file) {
             masked.split('\n').nth(place.line - 1).unwrap_or_default().clone_into(&mut place.text);
         }
         place

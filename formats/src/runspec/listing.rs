@@ -1,7 +1,10 @@
 //! Whether a program's help, in whatever layout, lists what its spec declares.
 
 use super::marks;
-use super::model::{Command, Kind};
+use super::model::{Arg, Command, Kind};
+
+/// A line that is indented further continues a description, even if it starts with a dash.
+const DEEPEST_ENTRY: usize = 8;
 
 /// What `command` itself declares and `help` does not list.
 pub fn unlisted(command: &Command, help: &str) -> Vec<String> {
@@ -24,7 +27,7 @@ pub fn unlisted(command: &Command, help: &str) -> Vec<String> {
         }
         let mut lacks = |what: String| missing.push(what);
         if arg.position.is_some() {
-            if !marked(marks::SHOWN_AS) && !mentions(help, &arg.name) {
+            if !marked(marks::SHOWN_AS) && !lists_positional(help, &arg.name) {
                 lacks(format!("the positional `{}`", arg.name));
             }
         } else if !(marked(marks::SHORT_ONLY)
@@ -39,8 +42,12 @@ pub fn unlisted(command: &Command, help: &str) -> Vec<String> {
         {
             lacks(format!("`{short}`, the short of `{}`", arg.long));
         }
+        if arg.options.is_empty() || marked(marks::HIDDEN_OPTIONS) {
+            continue;
+        }
+        let about_it = about(help, arg);
         for option in &arg.options {
-            if !marked(marks::HIDDEN_OPTIONS) && !lists(help, option, |_| true) {
+            if !lists(&about_it, option, |_| true) {
                 lacks(format!("the option `{option}` of `{}`", arg.long));
             }
         }
@@ -55,17 +62,60 @@ pub fn expects_entries(command: &Command) -> bool {
 
 /// Whether a text has a name as a word, in any case and with `-` or `_`.
 pub fn mentions(text: &str, name: &str) -> bool {
-    let words = plain(&without_styles(text)).replace("__", " ").replace(" _", " ");
-    lists(&words, plain(name).trim_start_matches('_'), |_| true)
+    lists_loosely(&without_styles(text), name, |_| true)
+}
+
+fn lists_loosely(text: &str, name: &str, accepts: fn(&str) -> bool) -> bool {
+    let words = plain(text).replace("__", " ").replace(" _", " ");
+    lists(&words, plain(name).trim_start_matches('_'), accepts)
+}
+
+fn lists_positional(help: &str, name: &str) -> bool {
+    lists_loosely(help, name, is_entry)
+        || lines(help).any(|(line, in_usage)| in_usage && mentions(line, name))
+}
+
+/// The part of the help that may list an arg's options: all but the entries of other args, and but
+/// the usage if the arg has an entry.
+fn about(help: &str, arg: &Arg) -> String {
+    let spellings = [Some(&arg.long), Some(&arg.snake_long), arg.short.as_ref()];
+    let (mut text, mut usage, mut has_entry) = (String::new(), String::new(), false);
+    // The indent of the entry that a line belongs to, and whether that entry is this arg's.
+    let mut entry: Option<(usize, bool)> = None;
+    for (line, in_usage) in lines(help).filter(|(line, _)| !line.trim().is_empty()) {
+        let body = line.trim_start();
+        let indent = line.len() - body.len();
+        if (1..=DEEPEST_ENTRY).contains(&indent) && is_dashed(body) {
+            let is_own = spellings.iter().flatten().any(|it| lists(line, it, is_entry));
+            (entry, has_entry) = (Some((indent, is_own)), has_entry || is_own);
+        } else {
+            entry = entry.filter(|entry| indent > entry.0);
+        }
+        match entry {
+            Some((_, false)) => {}
+            None if in_usage => usage.extend([line, "\n"]),
+            _ => text.extend([line, "\n"]),
+        }
+    }
+    if has_entry { text } else { text + &usage }
+}
+
+/// Whether a line starts with a long or a short, and not with the bullet of a list.
+fn is_dashed(line: &str) -> bool {
+    line.strip_prefix('-').is_some_and(|rest| !rest.starts_with(' '))
+}
+
+/// Each line, and whether it is a part of the usage.
+fn lines(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    text.lines().scan(false, |in_usage, line| {
+        *in_usage = is_usage(line) || (*in_usage && line.starts_with(' '));
+        Some((line, *in_usage))
+    })
 }
 
 /// Whether an error message names something outside its usage lines, which name everything.
 pub(super) fn complains_of(output: &str, name: &str) -> bool {
-    let mut in_usage = false;
-    without_styles(output).lines().any(|line| {
-        in_usage = is_usage(line) || (in_usage && line.starts_with(' '));
-        !in_usage && mentions(line, name)
-    })
+    lines(&without_styles(output)).any(|(line, in_usage)| !in_usage && mentions(line, name))
 }
 
 fn plain(text: &str) -> String {

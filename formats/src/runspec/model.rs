@@ -243,11 +243,15 @@ impl Arg {
         }
     }
 
+    /// Whether a token gives this arg. A `rest` has a name, but cannot be given by it.
     pub(super) fn is_spelt(&self, token: &str) -> bool {
-        let named = token == self.long.as_str()
+        self.is_named(token) && !matches!(self.kind, Kind::Rest)
+    }
+
+    pub(super) fn is_named(&self, token: &str) -> bool {
+        token == self.long.as_str()
             || token == self.snake_long.as_str()
-            || matches!(&self.short, Some(short) if token == short.as_str());
-        named && !matches!(self.kind, Kind::Rest)
+            || matches!(&self.short, Some(short) if token == short.as_str())
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::args::{Args, Entry, Origin};
-use super::argv::Line;
+use super::argv::{Given, Line};
 use super::error::{Error, ErrorKind, MOST_LISTED};
 use super::group::Breach;
 use super::model::{Arg, Command, Kind, Runnable};
@@ -61,7 +61,9 @@ impl Runnable {
         let mut bad_value = None;
         for (arg, given) in command.args.iter().zip(&given) {
             let (origin, value) = match given {
-                Some(given) => (Origin::CommandLine, read(arg, &given.texts, "", world).map(Some)),
+                Some(given) => {
+                    (Origin::CommandLine, read_given(command, arg, given, world).map(Some))
+                }
                 None => fall_back(arg, world),
             };
             let value = match value {
@@ -83,6 +85,22 @@ impl Runnable {
             None => Ok(Args { command: command.path.clone(), entries, warnings }),
         }
     }
+}
+
+/// A refused bare token is not quoted where it could be a password in the wrong place.
+fn read_given(
+    command: &Command,
+    arg: &Arg,
+    given: &Given<'_>,
+    world: &dyn Surroundings,
+) -> Result<Value, Error> {
+    let is_password = |&slot: &usize| command.args[slot].kind == Kind::Password;
+    read(arg, &given.texts, "", world).map_err(|error| match error.kind() {
+        ErrorKind::BadValue(broken) if given.bare && command.slots.iter().any(is_password) => {
+            bad_value(arg, "", broken, &format!("it must fit ({})", arg.traits()))
+        }
+        _ => error,
+    })
 }
 
 /// The value of an arg that the command line does not give.

@@ -59,7 +59,7 @@ impl Spec {
             return Err(error.help("only a runnable or a command can"));
         }
         if nodes.is_empty() {
-            let error = SpecError::new(format!("`{}` has no runnables", files.0[0].name()));
+            let error = SpecError::new(format!("`{}` has no runnables", files.sources[0].name()));
             return Err(error.help("add a table with the program's name, such as `[greet]`"));
         }
         Ok(Self { files: Arc::new(files), config, nodes })
@@ -72,7 +72,7 @@ impl Spec {
 
     /// The spec's own file, then each that it includes.
     pub fn sources(&self) -> &[Source] {
-        &self.files.0
+        &self.files.sources
     }
 
     /// A runnable as the harness sees it: with `--debug` only if `[config.logging]` asks for it.
@@ -89,7 +89,7 @@ impl Spec {
 
     pub(super) fn node(&self, name: &str) -> Result<&Item, SpecError> {
         self.nodes.iter().find(|node| node.key == name).ok_or_else(|| {
-            SpecError::new(format!("`{}` has no runnable `{name}`", self.files.0[0].name()))
+            SpecError::new(format!("`{}` has no runnable `{name}`", self.files.sources[0].name()))
                 .help(suggest::advice(name, &self.names()))
         })
     }
@@ -106,7 +106,7 @@ struct Joiner<'a> {
 impl Joiner<'_> {
     fn add(&mut self, source: Source) -> Result<Vec<Item>, SpecError> {
         self.bytes += source.text().len();
-        if self.bytes > MOST_BYTES || self.files.0.len() > MOST_INCLUDES {
+        if self.bytes > MOST_BYTES || self.files.sources.len() > MOST_INCLUDES {
             return Err(SpecError::new(format!(
                 "`{}` takes the spec past the limit of {} MiB and {MOST_INCLUDES} includes",
                 source.name(),

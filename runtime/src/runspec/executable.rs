@@ -44,6 +44,9 @@ pub(super) fn read_help(
     let program = program.clone().args(&command.path).arg("--help");
     let output = run(program.clone(), timeout)?;
     let (stdout, stderr) = texts(&output);
+    let help = format!("{stdout}\n{stderr}");
+    let shown = |text: &str| masked(&program, runnable, text);
+    let (stdout, stderr) = (shown(&stdout), shown(&stderr));
     let title = format!("`{} --help`", runnable.title(command));
     if output.code() != Some(0) {
         let failure = Failure::new(format!("{title} {}", output.ending()));
@@ -51,7 +54,6 @@ pub(super) fn read_help(
         let complaint = if stderr.trim().is_empty() { stdout } else { stderr };
         return Err(HelpFault { failure, refusal: output.code().map(|code| (code, complaint)) });
     }
-    let help = stdout + &stderr;
     let fault = match listing::unlisted(command, &help) {
         unlisted if !unlisted.is_empty() => {
             format!("{title} does not list {}", unlisted.join("; "))
@@ -62,7 +64,7 @@ pub(super) fn read_help(
         }
         _ => format!("{title} does not name its command, so it is no help for it"),
     };
-    Err(Failure::new(fault).head("its help", &help).into())
+    Err(Failure::new(fault).head("its help", shown(&help).trim_end()).into())
 }
 
 /// What a command may be called in its help.
@@ -96,13 +98,14 @@ pub(super) fn execute(
     for (name, value) in &invocation.variables {
         program = program.env(name, value);
     }
-    let output = run(program, None)?;
+    let output = run(program.clone(), None)?;
     let (stdout, stderr) = texts(&output);
+    let shown = |text| masked(&program, runnable, text);
     trial.judge_run(command, output.ending(), &format!("{stdout}\n{stderr}")).map_err(|actual| {
         trial
             .failure("the program", runnable, command, &invocation, &actual)
-            .head("stdout", &trial.masked(command, &stdout))
-            .tail("stderr", &trial.masked(command, &stderr))
+            .head("stdout", &shown(&stdout))
+            .tail("stderr", &shown(&stderr))
     })
 }
 
@@ -113,6 +116,17 @@ fn run(program: Program, timeout: Option<Duration>) -> Result<Output, Failure> {
         Some(timeout) => run.timeout(timeout).try_output(),
         None => run.try_output(),
     }
+}
+
+/// Clap's help shows the values of variables, and that of Python's runspec shows defaults.
+fn masked(program: &Program, runnable: &Runnable, output: &str) -> String {
+    runnable.masked(output, &|name| {
+        let value = match program.env.iter().find(|entry| entry.0 == name) {
+            Some((_, value)) => value.clone(),
+            None => std::env::var_os(name),
+        };
+        Some(value?.to_string_lossy().into_owned())
+    })
 }
 
 fn texts(output: &Output) -> (String, String) {

@@ -84,6 +84,21 @@ fn help_must_list_what_the_spec_declares() {
         ("Usage: app FILE\n  --zone  north or south", 0, "`-z`, the short of `--zone`"),
         ("Usage: app FILE\n  -z, --zone  north", 0, "the option `south`"),
         ("Usage: app\n  -z, --zone  north or south", 0, "the positional `file`"),
+        (
+            "Copies a local file\n\nUsage: app\n\n  -z, --zone  north or south",
+            0,
+            "the positional `file`",
+        ),
+        ("Usage:\n  app copy FILE\n\n  -z, --zone  north or south", 0, "passed"),
+        (
+            "Usage: app FILE\n\n  -z, --zone  north\n      --to  north or south",
+            0,
+            "the option `south`",
+        ),
+        ("usage: app [--to {south}] FILE\n\n  -z, --zone {north}", 0, "the option `south`"),
+        ("usage: app [-z|--zone {north,south}] FILE", 0, "passed"),
+        ("Usage: app FILE\n\n  -z, --zone\n\n     - north\n     - south\n  -v", 0, "passed"),
+        ("Usage: app FILE\n\n  -z, --zone\n  -v\n\nZones:\n  north, south", 0, "passed"),
     ] {
         assert_mentions(&verdict(spec, help, status), &[cause]);
     }

@@ -37,6 +37,21 @@ fn each_expectation_fails_when_it_does_not_hold() {
 }
 
 #[test]
+fn the_word_after_the_name_of_a_rest_is_no_command() {
+    let harness = ParseHarness::from_toml("[app]\nargs.more.type = 'rest'\ncommands.go = {}");
+    assert_eq!(
+        harness.expect_error(["--more", "go"], ErrorKind::UnknownArg).names(),
+        ["--more", "go"]
+    );
+}
+
+#[test]
+fn help_shows_each_form_of_example() {
+    let spec = "app.examples = ['app 1', { cmd = 'app 2' }, { command = 'app 3', description = 'Thrice' }]";
+    ParseHarness::from_toml(spec).expect_exit("-h", 0, ["app 1", "app 2", "app 3  Thrice"]);
+}
+
+#[test]
 fn describes_the_tree() {
     let harness = store();
     let joined = |paths: Vec<Vec<String>>| paths.iter().map(|it| it.join(" ")).collect::<Vec<_>>();

@@ -1,8 +1,11 @@
 //! No message, help or `Debug` output shows a password.
 
+use std::io::Write;
+
 use serde::Deserialize;
 use specmill::runspec::ParseHarness;
-use specmill_tests::failure_of;
+use specmill::{Console, Program};
+use specmill_tests::{assert_mentions, failure_of};
 
 const SPEC: &str = "
 [app.args]
@@ -49,6 +52,8 @@ fn on_a_command_line() {
         "--PIN=hunter2",
         "-- --pin hunter2",
         "--size --pin hunter2",
+        "PIN=hunter2",
+        "pin=hunter2",
     ] {
         let argv: Vec<&str> = line.split(' ').collect();
         let error = harness.parse(&argv).unwrap_err();
@@ -58,10 +63,43 @@ fn on_a_command_line() {
 }
 
 #[test]
+fn in_the_wrong_place_or_with_a_dash() {
+    let spec = "[app.args]\nport = { type = 'int', position = 1 }\npin = { type = 'password', position = 2 }";
+    let harness = ParseHarness::from_toml(spec);
+    for argv in [["hunter2", "80"], ["80", "-hunter2"], ["80", "--hunter2"]] {
+        assert_hidden(&failure_of(|| harness.expect_ok(argv)));
+    }
+    harness.expect_exit(["80", "x", "--prot"], 1, "`--prot`");
+}
+
+#[test]
+fn in_what_a_program_prints() {
+    let program = |status| {
+        Program::function(move |console: &mut Console| {
+            write!(console.stdout(), "default: hunter2 [env: PIN=hunter2\"too]").unwrap();
+            status
+        })
+    };
+    for status in [0, 1] {
+        let harness =
+            ParseHarness::from_toml(SPEC).program(program(status).env("PIN", "hunter2\"too"));
+        assert_mentions(
+            &crate::failures(&harness)[0].1,
+            &["default: ******** [env: PIN=********]"],
+        );
+    }
+}
+
+#[test]
 fn in_a_faulty_spec() {
     for faulty in [
         SPEC.replace("max-length = 9", "max-length = 3"),
         SPEC.replace("short =", "short"),
+        SPEC.replace("default =", "defualt ="),
+        SPEC.replace("default =", "default"),
+        SPEC.replace("default =", "default:"),
+        SPEC.replace("'password'", "'pasword'"),
+        SPEC.replace("'password'", "password"),
         SPEC.replace("'hunter2'", "'hunter2"),
         SPEC.replace("size = 1", "size = { short = '-P' }").replace("\nsize", "\n\nsize"),
         "[app.args.pin]\ntype = 'password'\ndefault = \"\"\"\nhunter2\\q\"\"\"".to_owned(),

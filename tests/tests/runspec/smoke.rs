@@ -42,7 +42,12 @@ fn tests_follow_the_tree_and_what_cannot_be_made_up_is_ignored() {
         "puzzle::valid ... ignored, no value could be made up for `--key`; give one in `values`";
     assert_mentions(
         &output,
-        &["_7_zip::match_::missing_größe ... ok", "_7_zip::a_b::help ... ok", reason],
+        &[
+            "_7_zip::match_::missing_größe ... ok",
+            "_7_zip::a_b::help ... ok",
+            "puzzle::missing_key ... ok",
+            reason,
+        ],
     );
     let forced = specmill_tests::own_test("smoke::odd::puzzle::valid").arg("--include-ignored");
     forced.run().exits(101);
@@ -86,6 +91,15 @@ fn a_pattern_that_allows_nearly_everything_is_still_broken() {
     assert!(
         labels("app.args.name.pattern = '[^/]*'").contains(&"-> bad pattern --name".to_owned())
     );
+}
+
+#[test]
+fn a_flag_that_is_set_to_false_is_left_out_of_the_valid_invocation() {
+    let spec = "[app]\nargs = { force = false, dry = false }\ngroups.g = { exactly-one = true, args = ['force', 'dry'] }";
+    let harness = ParseHarness::from_toml(spec).value("force", "false");
+    let failures = crate::failures(&harness.clap(clap::Command::new("app")));
+    let valid = failures.iter().find(|failure| failure.0 == "(valid)").unwrap();
+    assert_mentions(&valid.1, &["clap has no `--dry`"]);
 }
 
 #[test]

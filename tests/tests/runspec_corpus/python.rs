@@ -68,6 +68,12 @@ const ARGS: &[&str] = &[
     "{ position = 3, default = 0 }",
     "{ type = 'password', required = false, env = 'A' }",
     "{ type = 'rest' }",
+    "{ type = 'rest', env = 'A', default = 'x' }",
+    "{ type = 'flag', position = 4 }",
+    "{ type = 'flag', required = true }",
+    "{ type = 'password', position = 5, required = false }",
+    "{ type = 'float', multiple = true, delimiter = '_', range = [1, 2.5], default = 2 }",
+    "{ type = 'bool', multiple = true, position = 0, required = false, env = 'B' }",
 ];
 
 fn random_spec(rng: &mut Rng) -> String {
@@ -86,6 +92,7 @@ fn random_spec(rng: &mut Rng) -> String {
             "exclusive = true",
             "inclusive = true",
             "exactly-one = true",
+            "at-least-one = true, inclusive = true",
             "if = 'a', requires = ['d-e']",
         ];
         if rng.u8(..4) == 0 {

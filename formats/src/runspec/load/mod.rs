@@ -228,9 +228,10 @@ fn described(node: &Item, default_autonomy: &str) -> Command {
         command.autonomy = default_autonomy.to_owned();
     }
     for example in node.get("examples").map_or(&[][..], Item::items) {
+        let key = if example.get("cmd").is_some() { "cmd" } else { "command" };
         command.examples.push(match &example.data {
             Data::Text(line) => (line.clone(), String::new()),
-            _ => (example.prose("cmd"), example.prose("description")),
+            _ => (example.prose(key), example.prose("description")),
         });
     }
     command

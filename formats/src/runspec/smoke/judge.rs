@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::trial::{Expect, Invocation, Trial, Way};
+use super::trial::{Expect, Invocation, Setting, Trial, Way};
 use crate::exchange::Ending;
 use crate::failure::Failure;
 use crate::runspec::args::{Args, Origin};
@@ -11,7 +11,7 @@ use crate::runspec::error::{Error, ErrorKind};
 use crate::runspec::listing;
 use crate::runspec::model::{Command, Kind, Runnable};
 use crate::runspec::parse::Surroundings;
-use crate::runspec::secrets::MASK;
+use crate::runspec::secrets::{self, MASK};
 use crate::runspec::value::Value;
 
 /// A trial sees its own variables, and no file.
@@ -96,16 +96,10 @@ impl Trial {
     }
 
     /// A text without the passwords that this trial gives.
-    pub fn masked(&self, command: &Command, text: &str) -> String {
-        let mut text = text.to_owned();
-        for setting in &self.settings {
-            if command.args[setting.index].kind == Kind::Password {
-                for password in setting.texts.iter().filter(|password| !password.is_empty()) {
-                    text = text.replace(password, MASK);
-                }
-            }
-        }
-        text
+    fn masked(&self, command: &Command, text: &str) -> String {
+        let is_secret = |it: &&Setting| command.args[it.index].kind == Kind::Password;
+        let texts = self.settings.iter().filter(is_secret).flat_map(|it| it.texts.iter());
+        secrets::mask(text, &texts.map(String::as_str).collect::<Vec<_>>())
     }
 
     fn judge(&self, command: &Command, result: &Result<Args, Error>) -> Result<(), String> {

@@ -175,11 +175,11 @@ impl<'a> Plan<'a> {
         self.add("(valid)", "valid", *at, self.trial(&[], Expect::Accepted));
         for (index, arg) in args.iter().enumerate() {
             if arg.must_be_given() {
-                let mut trial = self.trial(&[], missing(vec![arg.name.clone()]));
-                if let Ok(trial) = &mut trial {
-                    trial.settings.retain(|setting| setting.index != index);
-                    trial.subject = Some(index);
-                }
+                let trial = self.choose(&[], &[], None).and_then(|mut given| {
+                    given[index] = false;
+                    let trial = Trial::of(self.settings(given)?, missing(vec![arg.name.clone()]));
+                    Ok(Trial { subject: Some(index), ..trial })
+                });
                 let label = ["-> missing ", &arg.long].concat();
                 self.add(&label, &["missing_", &arg.name].concat(), arg.at, trial);
             }
