@@ -31,6 +31,9 @@ SPECMILL=bless passes cargo test "${patches[@]}"
 cmp crates/roman/tests/ask.io "$checkout/tests/tour/tests/ask.io"
 sed -i '/stdout().flush/d' crates/roman/src/main.rs
 fails_with 'waiting for input with its prompt unprinted' cargo test "${patches[@]}"
+# The README shows that failure as it is.
+sed -n '/^error: the program is waiting/,/^```/p' "$checkout/README.md" | grep -v '^```\|-->' |
+    while IFS= read -r line; do grep -qxF -- "$line" "$outside/log"; done
 
 # From git, in edition 2021, renamed, with the macros in unit tests.
 copy_tour "$outside/roman" 2021 "git = \"file://$checkout\", package = \"specmill\""

@@ -9,7 +9,6 @@ RUSTFLAGS='--cfg specmill_portable' cargo test --target-dir target/ci/portable "
 # An archive, since that user may not be able to reach the checkout.
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
-cargo nextest --version >/dev/null 2>&1 || cargo install --locked cargo-nextest
 cargo nextest archive "${tests[@]}" --archive-file "$outside/tests.tar.zst"
 cp "$(command -v cargo-nextest)" Cargo.toml "$outside/"
 cp -r tests "$outside/"

@@ -4,7 +4,6 @@
 set -euo pipefail
 source .ci/project.sh
 
-cargo nextest --version >/dev/null 2>&1 || cargo install --locked cargo-nextest
 copy_tour "$outside/original" 2024 "path = \"$PWD/runtime\""
 cp -r "$outside/original" "$outside/moved"
 cd "$outside/original"

@@ -22,6 +22,7 @@ use std::fmt::Write;
 use pattern::Pattern;
 pub use placeholders::{Placeholder, Placeholders};
 
+use crate::exchange::without_trailing_blanks;
 use crate::failure::Failure;
 use crate::json::Json;
 use crate::{source, visible};
@@ -120,19 +121,20 @@ fn check_text(
     if pattern.matches(actual) {
         return Ok(());
     }
-    let matches_after = |change: &dyn Fn(&str) -> String| {
+    let matches_after = |change: fn(&[u8]) -> Vec<u8>| {
+        let changed = |text: &str| String::from_utf8_lossy(&change(text.as_bytes())).into_owned();
         actual.len() <= LARGEST_EXPLAINED
-            && Pattern::parse(&change(expected), placeholders).matches(&change(actual))
+            && Pattern::parse(&changed(expected), placeholders).matches(&changed(actual))
     };
     let failure = Failure::new(match (expected.is_empty(), actual.is_empty()) {
         (true, _) => format!("{what} should be empty"),
         (_, true) => format!("{what} is empty"),
         _ if actual.strip_suffix('\n').is_some_and(|actual| pattern.matches(actual))
-            || matches_after(&|text| text.strip_suffix('\n').unwrap_or(text).to_owned()) =>
+            || matches_after(|text| text.strip_suffix(b"\n").unwrap_or(text).to_vec()) =>
         {
             format!("{what} differs only by a line break at its end")
         }
-        _ if matches_after(&without_trailing_blanks) => {
+        _ if matches_after(without_trailing_blanks) => {
             format!("{what} differs only by blanks at the end of a line")
         }
         _ if expected.starts_with('\u{feff}') && !actual.starts_with('\u{feff}') => {
@@ -145,10 +147,6 @@ fn check_text(
     }
     let folded = fold::fold_some(expected, actual, placeholders, DIFFERENCES_SHOWN);
     Err(failure.difference(expected, if folded == *expected { actual } else { &folded }))
-}
-
-fn without_trailing_blanks(text: &str) -> String {
-    text.split('\n').map(str::trim_ascii_end).collect::<Vec<_>>().join("\n")
 }
 
 /// Text with LF line ends. A program that writes CRLF itself gets a second CR from a terminal.

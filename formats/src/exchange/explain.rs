@@ -12,9 +12,6 @@ use crate::visible;
 /// More bytes of output than a screenful can show.
 const SHOWN_BYTES: usize = 8 << 10;
 
-const FLUSH_HELP: &str = "either the prompt is not flushed, or it is printed after the read: flush stdout, then read. \
-    A program that flushes only on a terminal needs `terminal`; a batch program needs `stream`";
-
 impl Status {
     /// Says that `ending` is not such an end.
     pub fn refusal_of(&self, ending: &Ending) -> Failure {
@@ -70,8 +67,9 @@ impl Conversation {
             Failure::new("the program is waiting for input, and sent its prompt to stderr")
                 .help("print the prompt on stdout, or set `merge_stderr = true`")
         } else {
-            Failure::new("the program is waiting for input with its prompt unprinted")
-                .help(FLUSH_HELP)
+            with_flush_help(Failure::new(
+                "the program is waiting for input with its prompt unprinted",
+            ))
         };
         self.in_context(failure, Some(mismatch))
     }
@@ -124,9 +122,9 @@ impl Conversation {
                 (_, 0, _) => failure.note(format!(
                     "it {doing} waiting for more input; `@eof` or `stream` ends the input"
                 )),
-                (_, _, Some(_)) => failure
-                    .note(format!("it {doing} waiting for input with its prompt unprinted"))
-                    .help(FLUSH_HELP),
+                (_, _, Some(_)) => with_flush_help(
+                    failure.note(format!("it {doing} waiting for input with its prompt unprinted")),
+                ),
                 _ => failure,
             };
             failure = failure.help("if it needs longer, set `timeout_ms` or SPECMILL_TIMEOUT_MS");
@@ -226,6 +224,14 @@ impl Conversation {
 
 fn end_of(output: &[u8]) -> String {
     visible::bytes(&output[output.len().saturating_sub(SHOWN_BYTES)..])
+}
+
+fn with_flush_help(failure: Failure) -> Failure {
+    failure
+        .help("the prompt is not flushed, or is printed after the read: flush stdout, then read")
+        .help(
+            "a program that flushes only on a terminal needs `terminal`; a batch program, `stream`",
+        )
 }
 
 /// The program printed what the spec puts after this reply, before it was given.

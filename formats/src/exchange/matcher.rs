@@ -219,7 +219,7 @@ fn trim_blanks(mut text: &[u8]) -> &[u8] {
 }
 
 /// Drops the blanks before each line break.
-pub(super) fn without_trailing_blanks(text: &[u8]) -> Vec<u8> {
+pub(crate) fn without_trailing_blanks(text: &[u8]) -> Vec<u8> {
     if !text.contains(&b'\n') {
         return text.to_vec();
     }

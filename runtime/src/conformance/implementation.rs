@@ -1,8 +1,7 @@
 //! The three kinds of implementation behind one call, and the kind that is a Rust function.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
-use std::thread;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_core::Serialize;
@@ -14,9 +13,7 @@ use super::{Adapter, Case, Commands};
 use crate::Failure;
 use crate::support::exit_guard::ExitGuard;
 use crate::support::panics;
-
-/// As much as a main thread has, since suites like to try parsers on deep nesting.
-const STACK_BYTES: usize = 8 << 20;
+use crate::support::threads::{self, Slot};
 
 type Function = dyn Fn(&Case) -> serde_json::Result<String> + Send + Sync;
 
@@ -120,23 +117,17 @@ impl From<Commands> for Implementation {
 /// Calls the function on a thread of its own, which is left behind if it misses the deadline.
 fn call(function: Arc<Function>, case: Case, timeout: Duration) -> Result<Json, Silence> {
     let _guard = ExitGuard::hold();
-    let shared = Arc::new((Mutex::new(None), Condvar::new()));
-    let sender = shared.clone();
+    let (sender, receiver) = Slot::shared();
     let name = case.id().replace('\0', "");
     let work = move || {
         // Past its deadline the thread has no other guard, and an exit would hide the failure.
         let _guard = ExitGuard::hold_this_thread();
         let returned = panic::catch_unwind(AssertUnwindSafe(|| function(&case)));
         drop(case);
-        *sender.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(returned);
-        sender.1.notify_one();
+        sender.put(returned);
     };
-    if let Err(error) = thread::Builder::new().name(name).stack_size(STACK_BYTES).spawn(work) {
-        return Err(Silence::NotAsked(Failure::new(format!("cannot start a thread: {error}"))));
-    }
-    let slot = shared.0.lock().unwrap_or_else(PoisonError::into_inner);
-    let waited = shared.1.wait_timeout_while(slot, timeout, |slot| slot.is_none());
-    let cause = match waited.unwrap_or_else(PoisonError::into_inner).0.take() {
+    threads::detach(Some(name), Box::new(work)).map_err(Silence::NotAsked)?;
+    let cause = match receiver.take(timeout) {
         None => format!("the implementation {}", Ending::TimedOut(timeout)),
         Some(Err(payload)) => {
             format!("the implementation panicked: {}", panics::message(&*payload))

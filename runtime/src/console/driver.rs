@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -15,10 +15,9 @@ use crate::engine::{Activity, Deadline, LAST_WORDS, Link, Settings, Wiring};
 use crate::program::Function;
 use crate::support::exit_guard::ExitGuard;
 use crate::support::panics;
+use crate::support::threads::{self, Slot};
 use crate::{Failure, Program};
 
-/// That of a process's main thread, which is what the application is written for.
-const STACK_SIZE: usize = 8 << 20;
 /// How long work on the caller's thread may take to notice that its deadline has passed.
 const OVERSTAY: Duration = Duration::from_secs(2);
 
@@ -34,7 +33,7 @@ pub(crate) fn converse(
     spawn(Console::new(program, Arc::clone(&wire)), function, true)?;
     if let Some(mut console) = supervise(&wire, deadline) {
         let work = console.continuation.take().expect("only a continuation hands the console back");
-        run_here(console, work, deadline);
+        run_here(console, work, deadline)?;
     }
     Ok(conclude(&wire))
 }
@@ -48,7 +47,7 @@ pub(crate) fn converse_here(
 ) -> Result<Conversation, Failure> {
     let (wire, deadline) = prepare(program, dialogue, settings)?;
     let _guard = ExitGuard::hold();
-    run_here(Console::new(program, Arc::clone(&wire)), work, deadline);
+    run_here(Console::new(program, Arc::clone(&wire)), work, deadline)?;
     Ok(conclude(&wire))
 }
 
@@ -82,10 +81,7 @@ fn spawn(mut console: Console, function: &Function, hands_back: bool) -> Result<
             wire.end(state, ending);
         }
     };
-    match thread::Builder::new().stack_size(STACK_SIZE).spawn(job) {
-        Ok(_) => Ok(()),
-        Err(error) => Err(Failure::new(format!("cannot start a thread for the function: {error}"))),
-    }
+    threads::detach(None, Box::new(job))
 }
 
 /// Calls `work`, and if `to_the_end` whatever it hands back.
@@ -129,16 +125,14 @@ fn supervise(wire: &Wire, mut deadline: Deadline) -> Option<Console> {
     guard.handed_back.take()
 }
 
-fn run_here(mut console: Console, work: Work<'_>, deadline: Deadline) {
+fn run_here(mut console: Console, work: Work<'_>, deadline: Deadline) -> Result<(), Failure> {
     let wire = Arc::clone(&console.wire);
-    let (returned, has_returned) = mpsc::channel::<()>();
+    let (returned, has_returned) = Slot::shared();
     let test = thread::current();
     let supervised = Arc::clone(&wire);
-    thread::spawn(move || {
+    let watch = move || {
         supervise(&supervised, deadline);
-        if has_returned.recv_timeout(deadline.left() + OVERSTAY)
-            == Err(mpsc::RecvTimeoutError::Timeout)
-        {
+        if has_returned.take(deadline.left() + OVERSTAY).is_none() {
             let (test, timed_out) =
                 (test.name().unwrap_or("a test"), Ending::TimedOut(deadline.timeout));
             let _ = writeln!(
@@ -147,10 +141,12 @@ fn run_here(mut console: Console, work: Work<'_>, deadline: Deadline) {
             );
             crate::platform::exit::fail_now();
         }
-    });
+    };
+    threads::detach(None, Box::new(watch))?;
     let ending = call(&mut console, work, true);
     wire.end(wire.lock(), ending);
-    drop(returned);
+    returned.put(());
+    Ok(())
 }
 
 fn conclude(wire: &Wire) -> Conversation {

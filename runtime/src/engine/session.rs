@@ -16,6 +16,7 @@ pub(crate) enum Activity {
     /// Some thread is at work, and none reads.
     Running,
     /// All threads sleep, and none reads.
+    #[cfg_attr(any(specmill_portable, not(target_os = "linux")), allow(dead_code))]
     Asleep,
     /// It has yet to take input that was sent.
     Behind,

@@ -58,7 +58,7 @@ pub(crate) fn check_no_others(folder: &Path, names: &[&str]) -> Result<(), Failu
     if others.is_empty() {
         return Ok(());
     }
-    others.sort();
+    others.sort_unstable();
     Err(Failure::new(format!("the folder should not hold {}", listed(&others))))
 }
 
@@ -121,7 +121,7 @@ fn missing(folder: &Path, name: &str) -> Failure {
     for entry in tree::list(folder).unwrap_or_default() {
         names.push(entry.name());
     }
-    names.sort();
+    names.sort_unstable();
     Failure::new(format!("`{name}` is missing")).note(match names.len() {
         0 => "the folder is empty".to_owned(),
         _ => format!("the folder holds {}", listed(&names)),

@@ -8,3 +8,4 @@ pub(crate) mod panics;
 pub(crate) mod rewrite;
 pub(crate) mod scratch;
 pub(crate) mod settings;
+pub(crate) mod threads;
