@@ -75,3 +75,9 @@ pub(crate) fn converse(
         _ => process_dialogue::converse(program, dialogue, settings),
     }
 }
+
+/// Why stderr cannot be looked at on a terminal or with `merge_stderr`.
+pub(crate) fn merged_stderr() -> Failure {
+    Failure::new("`stderr` cannot be checked, as it is merged into stdout")
+        .help("expect its text there")
+}

@@ -16,7 +16,7 @@ use super::{Case, Contents, Kind, Setting};
 use crate::files::Inputs;
 use crate::support::rewrite::{Rewrite, announce};
 use crate::support::settings::package_root;
-use crate::{Expected, Failure, Form, files};
+use crate::{Expected, Failure, Form, engine, files};
 
 /// The most output that is searched for a presentation error.
 const LARGEST_BLEMISHED: usize = 1 << 20;
@@ -40,9 +40,7 @@ impl Trial<'_> {
                         .map(Setting::Stdout)
                 }
                 Setting::Stderr(_) if performer.is_merged() => {
-                    let failure =
-                        Failure::new("`stderr` cannot be checked, as it is merged into stdout");
-                    return Err(failure.at(self.place(line)).help("expect its text there").into());
+                    return Err(engine::merged_stderr().at(self.place(line)).into());
                 }
                 Setting::Stderr(expected) => {
                     self.compare(expected, "stderr", &run.stderr, line)?.map(Setting::Stderr)

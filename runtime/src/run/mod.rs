@@ -267,6 +267,14 @@ impl<'a> Run<'a> {
         if self.allows_unused_answers {
             conversation.forgive_unread();
         }
-        Ok(Output::new(self.program, conversation, pending_answers, self.placeholders, scratch))
+        let merged = self.settings.merge_stderr;
+        Ok(Output::new(
+            self.program,
+            conversation,
+            pending_answers,
+            merged,
+            self.placeholders,
+            scratch,
+        ))
     }
 }

@@ -11,7 +11,7 @@ use specmill_formats::visible;
 use crate::support::conclude::or_fail;
 use crate::support::scratch::Scratch;
 use crate::support::settings::package_root;
-use crate::{Expected, Failure, Program, files};
+use crate::{Expected, Failure, Program, engine, files};
 
 /// More bytes of an output than a screenful can show.
 const SHOWN_BYTES: usize = 8 << 10;
@@ -24,6 +24,7 @@ pub struct Output {
     program: Program,
     conversation: Conversation,
     pending_answers: usize,
+    is_merged: bool,
     placeholders: Placeholders,
     folder: PathBuf,
     scratch: Mutex<Option<Scratch>>,
@@ -34,11 +35,13 @@ impl Output {
         program: Program,
         conversation: Conversation,
         pending_answers: usize,
+        merge_stderr: bool,
         placeholders: Placeholders,
         scratch: Option<Scratch>,
     ) -> Self {
         let (folder, scratch) = (program.working_folder(), Mutex::new(scratch));
-        Self { program, conversation, pending_answers, placeholders, folder, scratch }
+        let is_merged = merge_stderr || program.terminal;
+        Self { program, conversation, pending_answers, is_merged, placeholders, folder, scratch }
     }
 
     /// How the run ended.
@@ -57,10 +60,10 @@ impl Output {
         self.text("stdout", self.stdout_bytes())
     }
 
-    /// Standard error. It fails the test if that is not UTF-8.
+    /// Standard error. It fails the test if that is not UTF-8, or was merged into stdout.
     #[track_caller]
     pub fn stderr(&self) -> &str {
-        self.text("stderr", self.stderr_bytes())
+        self.text("stderr", self.stderr_to_check())
     }
 
     /// Standard output as it was written.
@@ -68,7 +71,7 @@ impl Output {
         &self.conversation.stdout
     }
 
-    /// Standard error as it was written.
+    /// Standard error as it was written; empty if it was merged into stdout.
     pub fn stderr_bytes(&self) -> &[u8] {
         &self.conversation.stderr
     }
@@ -93,7 +96,7 @@ impl Output {
     /// Checks all of standard error.
     #[track_caller]
     pub fn assert_stderr(&self, expected: impl Into<Expected>) -> &Self {
-        self.assert(expected.into().check("stderr", self.stderr_bytes(), &self.placeholders()))
+        self.assert(expected.into().check("stderr", self.stderr_to_check(), &self.placeholders()))
     }
 
     /// Checks that this very text is somewhere in standard output.
@@ -159,6 +162,13 @@ impl Output {
     fn assert(&self, checked: Result<(), Failure>) -> &Self {
         or_fail(checked.map_err(|failure| self.explained(failure)));
         self
+    }
+
+    /// Merged into stdout, it would pass for empty whatever the program wrote.
+    #[track_caller]
+    fn stderr_to_check(&self) -> &[u8] {
+        self.assert(if self.is_merged { Err(engine::merged_stderr()) } else { Ok(()) });
+        self.stderr_bytes()
     }
 
     #[track_caller]

@@ -64,6 +64,16 @@ fn merged_streams_keep_their_order() {
 }
 
 #[test]
+fn merged_stderr_does_not_pass_for_empty() {
+    let warns = sh("echo warning >&2");
+    for run in [warns.run().merge_stderr(), warns.terminal().run()] {
+        let output = run.succeeds();
+        assert_mentions(&failure_of(|| output.assert_stderr("")), &["merged into stdout"]);
+        assert_mentions(&failure_of(|| output.stderr()), &["merged into stdout"]);
+    }
+}
+
+#[test]
 fn a_large_input_and_a_large_output_do_not_deadlock() {
     let text = "0123456789\n".repeat(500_000);
     assert!(sh("cat").run().stdin(&text).succeeds().stdout() == text);
