@@ -16,7 +16,11 @@ pub fn run(table: &mut Table) {
         ("A success with one long text", success(json!("A line of some text. ".repeat(40_000)))),
         ("A success with many lines", success(json!("A \"line\" é.\n".repeat(40_000)))),
         ("A success with many numbers", success((0..100_000).collect())),
-        ("A success with many names", success((0..40_000).map(|id| (format!("name{id}"), id)).collect())),
+        ("A success with many floats", success((0..80_000).map(|n| f64::from(n) / -8.0).collect())),
+        (
+            "A success with many names",
+            success((0..40_000).map(|id| (format!("name{id}"), id)).collect()),
+        ),
         ("A failure with 1 diagnostic", failure(1)),
         ("A failure with 64 diagnostics", failure(64)),
     ] {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_core::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::decode::decode;
 use super::error::{Error, ErrorKind as Kind};
 use super::members::{Member, Unknown};
 use super::{frame, text};
@@ -52,10 +53,7 @@ impl Fault {
             let message = format!("is `{}`, not `{payload_type}`", data.payload_type);
             return Err(Error::new(Kind::UnsupportedPayloadType, "fault.data.type", &message));
         }
-        T::deserialize(&data.payload).map_err(|error| {
-            let message = format!("does not decode: {error}");
-            Error::new(Kind::PayloadShapeMismatch, "fault.data.payload", &message)
-        })
+        decode(frame::parse(&data.payload.to_string())?.root(), "fault.data.payload")
     }
 }
 

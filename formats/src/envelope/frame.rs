@@ -81,7 +81,7 @@ fn unframe(stdout: &[u8], shortest: usize) -> Result<&str, Error> {
     Err(whole(Kind::InvalidFraming, cause))
 }
 
-fn parse(text: &str) -> Result<Tape<'_>, Error> {
+pub(super) fn parse(text: &str) -> Result<Tape<'_>, Error> {
     Tape::parse(text, MAX_LEVELS).map_err(|malformed| name_the_fault(text, &malformed))
 }
 

@@ -12,7 +12,12 @@ use crate::suggest;
 /// The path of the innermost value that covers a byte offset. It is worked out only for an error,
 /// so valid envelopes pay nothing for it.
 pub(super) fn path_to(root: View, offset: usize) -> String {
-    let (mut path, mut json) = (String::new(), root);
+    path_from("", root, offset)
+}
+
+/// As [`path_to`], within a value whose own path is `start`.
+pub(super) fn path_from(start: &str, mut json: View, offset: usize) -> String {
+    let mut path = start.to_owned();
     loop {
         let covers = |value: &View| value.range().contains(&offset);
         if let Some((name, value)) = json.members().find(|(_, value)| covers(value)) {
@@ -57,12 +62,7 @@ impl<'a> Member<'a> {
 
     /// `message` continues a sentence that starts with the path.
     pub(super) fn error(self, kind: Kind, message: &str) -> Error {
-        self.error_within(0, kind, message)
-    }
-
-    /// An error at the innermost value that covers an offset into this one.
-    pub(super) fn error_within(self, offset: usize, kind: Kind, message: &str) -> Error {
-        Error::new(kind, &path_to(self.root, self.json.range().start + offset), message)
+        Error::new(kind, &path_to(self.root, self.json.range().start), message)
     }
 
     pub(super) fn demand(self, holds: bool, kind: Kind, message: &str) -> Result<(), Error> {

@@ -2,6 +2,7 @@
 //!
 //! The protocol fixes the order of the checks, since the first that fails names the error.
 
+mod decode;
 mod diagnostic;
 mod error;
 mod fault;

@@ -2,6 +2,7 @@
 
 use serde_core::de::DeserializeOwned;
 
+use super::decode::decode;
 use super::error::{Error, ErrorKind as Kind};
 use super::members::{Member, Slot};
 use super::response::Response;
@@ -61,10 +62,7 @@ fn read_envelope<T: DeserializeOwned>(
     let (response, unknown) = read_members(Member::root(tape.root()), expected_type)?;
     let Response { request_id, command, exit_code, outcome, diagnostics } = response;
     let outcome = match outcome {
-        Ok(payload) => match serde_json::from_str(payload.json.text()) {
-            Ok(decoded) => Ok(decoded),
-            Err(error) => return Err(shape_mismatch(payload, &error)),
-        },
+        Ok(payload) => Ok(decode(payload.json, "payload")?),
         Err(fault) => Err(fault),
     };
     match unknown {
@@ -150,20 +148,4 @@ fn check_built_in(payload: Member, payload_type: &str) -> Result<(), Error> {
         _ => return Ok(()),
     };
     payload.demand(payload.json.is(shape), Kind::PayloadShapeMismatch, rule)
-}
-
-/// Turns serde_json's line and column into the path of the member that did not decode.
-fn shape_mismatch(payload: Member, error: &serde_json::Error) -> Error {
-    let text = payload.json.text();
-    let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
-    let read = lines.map(str::len).sum::<usize>() + error.column();
-    let cause = error.to_string();
-    let position = format!(" at line {} column {}", error.line(), error.column());
-    let cause = cause.strip_suffix(&position).unwrap_or(&cause);
-    // It stops after a scalar that it refuses, but before an array or object.
-    let before = cause.starts_with("invalid type: map") || cause.starts_with("invalid type: seq");
-    let at_bracket = matches!(text.as_bytes().get(read), Some(b'{' | b'['));
-    let offset = if before && at_bracket { read } else { read.saturating_sub(1) };
-    let message = format!("does not decode: {cause}");
-    payload.error_within(offset.min(text.len() - 1), Kind::PayloadShapeMismatch, &message)
 }

@@ -22,6 +22,10 @@ pub(crate) struct View<'a> {
 }
 
 impl<'a> View<'a> {
+    pub(crate) fn of_type(self) -> Type {
+        self.nodes[self.index].of_type
+    }
+
     pub(crate) fn is(self, of_type: Type) -> bool {
         self.nodes[self.index].of_type as u8 == of_type as u8
     }
@@ -59,7 +63,7 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn to_value(self) -> Value {
-        match self.nodes[self.index].of_type {
+        match self.of_type() {
             Type::Null => Value::Null,
             Type::Boolean => Value::Bool(self.text() == "true"),
             Type::Number => number(self.text()),

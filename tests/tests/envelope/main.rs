@@ -1,5 +1,6 @@
 //! Reads envelopes from bytes and from runs.
 
+mod payloads;
 mod runs;
 
 use serde::Deserialize;
