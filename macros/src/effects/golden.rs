@@ -51,6 +51,12 @@ fn test(
             ));
         }
     };
+    if let Some(attribute) = attrs.iter().find(|it| it.path().is_ident("should_panic")) {
+        return Err(mistake(
+            attribute.path(),
+            "a golden test that should panic would pass with no trace at all; return the error as its result",
+        ));
+    }
     let lend = matches!(types::bare(&parameter.ty), Type::Reference(_)).then(|| quote!(&));
     let handle = quote_spanned!(name.span()=> __effects);
     let private = quote!(#specmill::__private::effects);
