@@ -117,7 +117,9 @@ fn verify_checks_blobs_and_goes_on_to_the_next_trace() {
     traces.run("verify big.jsonl").succeeds();
     traces.edit("big.jsonl.blobs", |text| text.replacen("xx", "xy", 1));
     let output = traces.run("verify big.jsonl old.jsonl").exits(1);
-    output.assert_stdout_contains("does not match its hash").assert_stdout_contains("old.jsonl: ok");
+    output
+        .assert_stdout_contains("does not match its hash")
+        .assert_stdout_contains("old.jsonl: ok");
     fs::remove_file(traces.0.path().join("big.jsonl.blobs")).unwrap();
     traces.run("verify big.jsonl").exits(1).assert_stdout_contains("is missing from");
 }

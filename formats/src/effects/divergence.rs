@@ -85,6 +85,7 @@ pub(super) fn diverged(
     expected: Option<&Record>,
     event: &Event,
 ) -> Failure {
+    trace.teach_if_foreign(redactor);
     let Some(record) = expected else {
         let (line, last) = match trace.records.last() {
             Some(last) => (last.line, format!("which ends at {}", cite(last))),
@@ -136,6 +137,7 @@ pub(super) fn with_inputs(
 
 /// The run ended, and left these records. There is at least one.
 pub(super) fn unused(redactor: &mut Redactor, trace: &Trace, records: &[&Record]) -> Failure {
+    trace.teach_if_foreign(redactor);
     let count = match records.len() {
         1 => "1 unused record".to_owned(),
         count => format!("{count} unused records"),

@@ -152,6 +152,9 @@ impl Writer<'_> {
         header: &Header,
         entries: &[Entry],
     ) -> Result<TraceFiles, Failure> {
+        for trace in self.mock.iter().flat_map(|spec| &spec.traces).chain(self.replayed) {
+            trace.teach_if_foreign(self.redactor);
+        }
         let mut files = TraceFiles::default();
         let header = json!({"kind": "header", "run": self.run(header), "schema": 2});
         files.text = canonical::text(&header) + "\n";

@@ -70,6 +70,7 @@ impl Mock {
             .or_else(|| queues.take(spec, &probe.key))
             .or_else(|| queues.take(spec, &probe.foreign_key()))
             .or_else(|| queues.take_with_holes(spec, redactor, probe))
+            .or_else(|| queues.take_with_hidden_numbers(spec, redactor, probe))
             .or_else(|| queues.take(spec, &probe.name));
         Ok(match answer {
             None => None,
@@ -93,6 +94,7 @@ impl Mock {
 
     /// Why a call had no answer, beside the first that waits for the same effect.
     pub(super) fn unmatched(&mut self, redactor: &mut Redactor, probe: &Probe) -> Failure {
+        self.spec.traces.iter().for_each(|trace| trace.teach_if_foreign(redactor));
         let name = redactor.shown(&probe.name);
         let failure = Failure::new(format!(
             "the mock has no answer for this call of `{name}` (mock_unmatched)"
@@ -172,7 +174,9 @@ impl Queues {
         }
         for (trace_index, trace) in spec.traces.iter().enumerate() {
             for (index, record) in trace.records.iter().enumerate() {
-                if record.kind == Kind::Effect {
+                // In our own traces it is certain that the program did not make a hosted call.
+                let is_the_hosts = record.hosted && spec.use_all && trace.is_ours();
+                if record.kind == Kind::Effect && !is_the_hosts {
                     let queue = queues.answers.entry(record.key.clone()).or_default();
                     if queue.is_empty() && trace.may_have_holes(record) {
                         queues.with_holes.push(record.key.clone());
@@ -192,6 +196,17 @@ impl Queues {
             Answer::Inline(index) if spec.inline[index].repeat => Some(Answer::Inline(index)),
             _ => queue.pop_front(),
         }
+    }
+
+    /// The hole of a number is 0, which does not show in a record.
+    fn take_with_hidden_numbers(
+        &mut self,
+        spec: &MockSpec,
+        redactor: &mut Redactor,
+        probe: &Probe,
+    ) -> Option<Answer> {
+        spec.traces.first()?;
+        self.take(spec, &canonical::key(&probe.name, &redactor.hide(probe.masked.clone())))
     }
 
     fn take_with_holes(

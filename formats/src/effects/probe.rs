@@ -40,10 +40,11 @@ impl<'a> Probe<'a> {
         trace: &Trace,
         record: &Record,
     ) -> bool {
+        let text = trace.source.text();
         trace.is_ours()
-            && redactor.fills_text(&record.name, &self.name)
+            && redactor.fills_text(&record.name, &self.name, text)
             && trace.input(record).is_ok_and(|input| {
-                redactor.fills_holes(&input, &self.masked)
+                redactor.fills_holes(&input, &self.masked, text)
                     && canonical::key(&record.name, &input) == record.key
             })
     }

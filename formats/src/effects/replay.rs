@@ -43,7 +43,7 @@ impl Replay {
                 Event::End(kind, name, ok) => {
                     record.kind == kind
                         && record.ok == ok
-                        && redactor.fills_text(&record.name, name)
+                        && redactor.fills_text(&record.name, name, self.trace.source.text())
                 }
             };
             if matches {
@@ -103,7 +103,7 @@ pub(super) fn check_result(
     };
     let (expected, found) = (masked(&stored), masked(actual));
     let is_same = canonical::text(&expected) == canonical::text(&found)
-        || redactor.fills_holes(&expected, &found);
+        || redactor.fills_holes(&expected, &found, trace.source.text());
     if is_same && stored.is_ok() == actual.is_ok() {
         return Ok(());
     }

@@ -117,6 +117,13 @@ impl Trace {
         }
     }
 
+    /// As [`Self::teach`], unless we wrote the trace, and so left no secret in it.
+    pub(super) fn teach_if_foreign(&self, redactor: &mut Redactor) {
+        if !self.is_ours() {
+            self.teach(redactor);
+        }
+    }
+
     fn parse(source: Source) -> Result<Self, SpecError> {
         let mut lines = lines(&source);
         let Some(first) = lines.next() else {

@@ -51,7 +51,7 @@ impl Shared {
         }
         state.fault_shown = false;
         // A handler may hold a handle, which would keep the run alive for ever.
-        let (handlers, fault) = (std::mem::take(&mut state.handlers), state.run.faults.take());
+        let (handlers, fault) = (std::mem::take(&mut state.handlers), state.take_fault());
         drop(state);
         drop(handlers);
         fault
@@ -84,9 +84,17 @@ impl Shared {
 }
 
 impl State {
+    /// The first fault, without the secrets that the arguments or later calls have named.
+    fn take_fault(&mut self) -> Option<Fault> {
+        let Fault { kind, failure } = self.run.faults.take()?;
+        let mut redactor = self.run.redactor.lock();
+        redactor.shown_input("", &self.header.args);
+        Some(Fault { kind, failure: redactor.hide_in_failure(failure) })
+    }
+
     /// The test is failing already, and the first fault is likely to be why.
     pub(super) fn explain_panic(&mut self) {
-        if let Some(fault) = self.run.faults.take().filter(|_| !self.fault_shown) {
+        if let Some(fault) = self.take_fault().filter(|_| !self.fault_shown) {
             eprintln!("error: {}", fault.failure);
         }
         (self.ended, self.destination) = (true, None);

@@ -139,3 +139,30 @@ fn a_faulty_spec_fails_before_anything_runs() {
         );
     }
 }
+
+#[test]
+fn in_any_order_a_denied_call_must_still_have_its_record() {
+    let program = |effects: &Effects, attempts: usize| {
+        effects.allow(["time.*"]);
+        (0..attempts).for_each(|_| swallow(effects, "fs.remove", json!({})));
+    };
+    let tape = Tape::of(|effects| program(effects, 1));
+    program(&Effects::replay_unordered(&tape.path), 1);
+    let message = failure_of(|| program(&Effects::replay_unordered(&tape.path), 2));
+    assert_mentions(&message, &["no answer for this call of `fs.remove`"]);
+}
+
+#[test]
+fn in_any_order_what_a_handler_called_is_no_answer_for_the_program() {
+    let program = |effects: &Effects, reads: usize| {
+        swallow(effects, "mail.send", json!({}));
+        (0..reads).for_each(|_| swallow(effects, "time.now", json!({})));
+    };
+    let tape = Tape::of(|effects| {
+        let host = effects.clone();
+        program(&effects.on("mail.send", move |_, _| host.call("time.now", json!({}))), 1);
+    });
+    program(&Effects::replay_unordered(&tape.path), 1);
+    let message = failure_of(|| program(&Effects::replay_unordered(&tape.path), 2));
+    assert_mentions(&message, &["no answer for this call of `time.now`"]);
+}

@@ -19,11 +19,7 @@ fn a_run_gives_its_result_and_a_trace_that_replays_with_no_secrets() {
         .args(json!({"to": "ada"}))
         .secrets(&secrets_file)
         .live(|_name, _input, secrets| Ok(json!(format!("sent with {}", secrets.get("MAIL")?))))
-        .run(|effects, args| {
-            let sent = remind(effects, args);
-            assert_eq!(sent, Ok(json!("sent with [***]")));
-            sent
-        });
+        .run(remind);
     assert_eq!(result.status, RunStatus::Ok);
 
     let (id, millis) = (&result.trace_ref, result.duration_ms);
@@ -44,6 +40,17 @@ fn a_run_gives_its_result_and_a_trace_that_replays_with_no_secrets() {
     assert_eq!(again("ada").value, result.value);
     assert_ne!(again("ada").trace_ref, result.trace_ref);
     assert_eq!(again("bob").error.unwrap().kind(), "DivergenceError");
+}
+
+#[test]
+fn the_function_never_sees_a_secret() {
+    let (tape, secrets) = (Tape::new(), tempfile::NamedTempFile::new().unwrap());
+    fs::write(&secrets, "MAIL=open sesame\n").unwrap();
+    let result = OneShot::new("app@v1", &tape.folder)
+        .secrets(&secrets)
+        .live(|_, _, secrets| Ok(json!(secrets.get("MAIL")?)))
+        .run(|effects, args| remind(effects, args).map(|sent| sent == "[***]"));
+    assert_eq!(result.value, true);
 }
 
 #[test]

@@ -17,6 +17,7 @@ fn carriers(secret: &str) -> Vec<Value> {
         json!({"X-Api-Key": secret}),
         json!({"key": secret}),
         json!({"client_secret": secret}),
+        json!({"SSHKey": secret, "appkey": secret}),
         json!({"PASSWORD": secret}),
         json!({"credentials": {"user": "ada", "value": secret}}),
         json!({"url": format!("https://ada:{secret}@a.test/x")}),
@@ -52,7 +53,10 @@ fn no_secret_reaches_a_trace_or_key_and_the_trace_replays_with_another() {
 
 #[test]
 fn no_secret_reaches_a_failure_message() {
-    let tape = Tape::of(|effects| swallow(effects, "send", json!({})));
+    let tape = Tape::of(|effects| {
+        swallow(effects, "send", json!({}));
+        effects.finish_with(&json!({}));
+    });
     for carrier in carriers(SECRET) {
         let mock = Mock::new().answer(Answer::output("send", 1).when(json!([carrier])));
         for effects in [Effects::new(), Effects::replay(&tape.path), Effects::mock(mock)] {
@@ -160,4 +164,106 @@ fn a_damaged_trace_is_not_quoted() {
     let tape = Tape::new();
     std::fs::write(&tape.path, format!(r#"{{"token":"{SECRET}""#)).unwrap();
     assert_clean(&failure_of(|| Effects::replay(&tape.path).on_any(echo)));
+}
+
+#[test]
+fn a_secret_need_not_be_text() {
+    let bytes = Vec::from_iter((0..32_u8).map(|n| n.wrapping_mul(37)));
+    for (name, secret, mask) in [
+        ("api_key", json!(73_914_265), json!(0)),
+        ("signing_key", json!(bytes), json!(vec![0; 32])),
+        ("key", json!(bytes), json!(vec![0; 32])),
+        ("url", json!("/x?app_key=739142650012"), json!("/x?app_key=***")),
+    ] {
+        let program = |effects: &Effects| swallow(effects, "send", json!({name: secret}));
+        let tape = Tape::of(program);
+        assert_eq!(tape.records()[1]["input"][name], mask);
+        tape.replay(program);
+    }
+}
+
+#[test]
+fn a_number_that_is_hidden_by_value_still_replays() {
+    let program = |effects: &Effects, code: u32| {
+        swallow(effects, "login", json!({"passcode": 739_142}));
+        swallow(effects, "confirm", json!({"code": code}));
+    };
+    let tape = Tape::of(|effects| program(effects, 739_142));
+    assert!(!tape.text().contains("739142"));
+    tape.replay(|effects| program(effects, 739_142));
+    program(&Effects::replay_unordered(&tape.path), 739_142);
+    assert_mentions(&tape.divergence(|effects| program(effects, 739_143)), &["at: /code"]);
+}
+
+#[test]
+fn the_value_of_an_object_that_is_asked_for_as_a_secret_is_one() {
+    let tape = Tape::of(|effects| {
+        effects.returns("*", json!({"value": SECRET, "owner": "ada"}));
+        swallow(effects, "auth.get_token", json!({}));
+    });
+    assert_eq!(tape.records()[1]["output"], json!({"value": "***", "owner": "ada"}));
+}
+
+#[test]
+fn a_failure_hides_a_secret_that_is_named_only_later_or_in_the_arguments() {
+    let stray = |effects: &Effects| swallow(effects, "get", json!(format!("/bot/{SECRET}")));
+    let effects = Effects::new().returns("login", ());
+    stray(&effects);
+    swallow(&effects, "login", json!({"token": SECRET}));
+    assert_clean(&fault_of(&effects));
+
+    let effects = Effects::new().program("bot@v1", json!({"token": SECRET}));
+    stray(&effects);
+    assert_clean(&fault_of(&effects));
+}
+
+#[test]
+fn the_secrets_in_another_hosts_trace_reach_no_message_and_no_new_trace() {
+    let long = SECRET.repeat(40);
+    let tape = Tape::of(|effects| {
+        swallow(&effects.returns("greet", "CODE"), "greet", json!({}));
+        swallow(effects, "get", json!("/session/CODE"));
+        swallow(&effects.returns("login", json!({"token": "x"})), "login", json!({}));
+    });
+    let foreign = tape.text().replace("specmill", "other").replace("***", "CODE");
+    std::fs::write(&tape.path, foreign.replace("CODE", &long)).unwrap();
+
+    for call in [None, Some("get"), Some("other")] {
+        let mock = Effects::mock(Mock::new().from(&tape.path).use_all());
+        for effects in [Effects::replay(&tape.path), mock] {
+            let code = effects.call("greet", json!({})).unwrap();
+            call.into_iter().for_each(|name| swallow(&effects, name, code.clone()));
+            assert_clean(&fault_of(&effects));
+            assert_clean(&effects.trace());
+        }
+    }
+}
+
+#[test]
+fn a_value_that_the_trace_shows_is_not_the_secret_that_it_hides() {
+    let program = |effects: &Effects, member: &str| {
+        effects.returns("login", json!({"token": SECRET, "user": "user-12345"}));
+        let session = effects.call("login", json!({})).unwrap();
+        swallow(effects, "get", json!(format!("/session/{}", session[member].as_str().unwrap())));
+    };
+    let tape = Tape::of(|effects| program(effects, "token"));
+    assert_mentions(&tape.divergence(|effects| program(effects, "user")), &["/session/user-12345"]);
+    let unordered = || program(&Effects::replay_unordered(&tape.path), "user");
+    assert_mentions(&failure_of(unordered), &["/session/user-12345"]);
+}
+
+#[test]
+fn a_secret_uuid_comes_back_as_a_uuid() {
+    const UUID: &str = "0f8fad5b-d9cb-469f-a165-70867728950e";
+    let program = |effects: &Effects| {
+        effects.returns("login", json!({"key": UUID}));
+        let key = effects.call("login", json!({})).unwrap()["key"].take();
+        let key = key.as_str().unwrap();
+        assert_eq!(Vec::from_iter(key.split('-').map(str::len)), [8, 4, 4, 4, 12]);
+        swallow(effects, "get", json!({"key": key, "path": format!("/session/{key}")}));
+    };
+    let tape = Tape::of(program);
+    assert!(!tape.text().contains(UUID));
+    tape.replay(program);
+    program(&Effects::replay_unordered(&tape.path));
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde_json::Value;
 
 use super::HOLE;
@@ -12,17 +12,18 @@ use crate::effects::canonical;
 #[derive(Default)]
 pub(super) struct Known {
     spellings: BTreeSet<String>,
-    /// Built when it is first needed after a change.
-    searcher: Option<AhoCorasick>,
+    /// The spellings that no searcher has yet.
+    fresh: Vec<String>,
+    /// Each has over twice the spellings of the next, so a new secret rebuilds few of the old.
+    searchers: Vec<(AhoCorasick, Vec<String>)>,
 }
 
 impl Known {
     /// Adds a value, also as JSON and as a URL would spell it.
     pub(super) fn add(&mut self, secret: &str) {
-        if secret.is_empty() || !self.spellings.insert(secret.to_owned()) {
+        if secret.is_empty() || self.spellings.contains(secret) {
             return;
         }
-        self.searcher = None;
         let mut quoted = String::new();
         canonical::write_string(&mut quoted, secret);
         let mut encoded = String::new();
@@ -33,7 +34,11 @@ impl Known {
             };
         }
         let in_json = quoted[1..quoted.len() - 1].to_owned();
-        self.spellings.extend([in_json, encoded.replace("%20", "+"), encoded]);
+        for spelling in [secret.to_owned(), in_json, encoded.replace("%20", "+"), encoded] {
+            if self.spellings.insert(spelling.clone()) {
+                self.fresh.push(spelling);
+            }
+        }
     }
 
     pub(super) fn contains(&self, text: &str) -> bool {
@@ -42,8 +47,11 @@ impl Known {
 
     /// `text` with a hole in place of each secret, if it has any. Overlapping secrets make one hole.
     pub(super) fn hide_in_text(&mut self, text: &str) -> Option<String> {
-        let mut found: Vec<_> =
-            self.searcher()?.find_overlapping_iter(text).map(|found| found.range()).collect();
+        if self.spellings.is_empty() {
+            return None;
+        }
+        let found = self.searchers().flat_map(|searcher| searcher.find_overlapping_iter(text));
+        let mut found: Vec<_> = found.map(|found| found.range()).collect();
         found.sort_by_key(|range| range.start);
         let mut hidden = String::new();
         let mut copied = 0;
@@ -58,7 +66,7 @@ impl Known {
     }
 
     pub(super) fn occurs_in(&mut self, bytes: &[u8]) -> bool {
-        self.searcher().is_some_and(|searcher| searcher.is_match(bytes))
+        self.searchers().any(|searcher| searcher.is_match(bytes))
     }
 
     pub(super) fn hide(&mut self, value: &mut Value) {
@@ -77,12 +85,34 @@ impl Known {
         }
     }
 
-    fn searcher(&mut self) -> Option<&AhoCorasick> {
-        if self.searcher.is_none() && !self.spellings.is_empty() {
+    fn searchers(&mut self) -> impl Iterator<Item = &AhoCorasick> {
+        if !self.fresh.is_empty() {
+            let mut spellings = std::mem::take(&mut self.fresh);
+            while let Some((_, older)) =
+                self.searchers.pop_if(|(_, older)| older.len() <= 2 * spellings.len())
+            {
+                spellings.extend(older);
+            }
             let built =
-                AhoCorasick::builder().match_kind(MatchKind::Standard).build(&self.spellings);
-            self.searcher = Some(built.expect("secrets are far fewer than 2^31 bytes"));
+                AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(&spellings);
+            self.searchers.push((built.expect("secrets are far fewer than 2^31 bytes"), spellings));
         }
-        self.searcher.as_ref()
+        self.searchers.iter().map(|(searcher, _)| searcher)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secrets_that_come_one_by_one_are_all_hidden_by_few_searchers() {
+        let (mut known, mut text) = (Known::default(), String::new());
+        for count in 1..=100 {
+            known.add(&format!("s{count}."));
+            text += &format!("s{count}.");
+            assert_eq!(known.hide_in_text(&text), Some(HOLE.repeat(count)));
+            assert!(known.searchers.len() <= 7);
+        }
     }
 }

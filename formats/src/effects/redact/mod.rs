@@ -4,6 +4,7 @@
 //! *Hiding* goes by value: what was masked in one place becomes a hole wherever else it turns up.
 //! A replay may never see those values, so it matches around the holes.
 
+mod holes;
 mod known;
 mod names;
 #[cfg(test)]
@@ -16,13 +17,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use serde_json::{Map, Value};
 
 use super::error::{EffectError, Reply};
-use super::wildcard::fillings;
+use crate::failure::Failure;
 use known::Known;
 use names::Class;
 use walk::Walk;
 
 /// What stands for a value that is secret by its name.
 const MASK: &str = "***";
+/// What stands for a UUID in a reply, which a typed boundary may have to decode.
+const UUID_MASK: &str = "00000000-0000-0000-0000-000000000000";
 /// What stands for a known secret. It is not [`MASK`], which is common in Markdown.
 pub(super) const HOLE: &str = "[***]";
 /// A hole after its bracket, which free text takes for the start of a list.
@@ -131,15 +134,24 @@ impl Redactor {
         let mut walk = self.walk(true, false);
         let asked = ["name", "key", "var", "variable"].iter().find_map(|member| input.get(member));
         let (family, _) = name.split_once('.').unwrap_or_default();
-        let labels = [
-            asked.unwrap_or(input).as_str().filter(|label| !label.contains('/')),
-            name.rsplit('.').next().filter(|_| !output.is_object()),
-            matches!(family, "keyring" | "secret" | "secrets" | "vault").then_some("secret"),
-        ];
-        let is_secret =
-            |label| matches!(walk.classify_label(label), Class::Secret | Class::SecretText);
-        let is_secret = labels.into_iter().flatten().any(is_secret) && !walk.is_revealed(name);
-        walk.value(&mut output, if is_secret { Class::SecretText } else { Class::Plain });
+        let is_secret = |label: &str| {
+            matches!(walk.classify_label(label), Class::Secret | Class::SecretText)
+                && !walk.is_revealed(name)
+        };
+        let asked = asked.unwrap_or(input).as_str().filter(|label| !label.contains('/'));
+        let is_store = matches!(family, "keyring" | "secret" | "secrets" | "vault");
+        let is_asked_for = asked.is_some_and(is_secret) || (is_store && is_secret("secret"));
+        let secret = match name.rsplit('.').next().is_some_and(is_secret) {
+            _ if is_asked_for => Some(&mut output),
+            // The other members of an object have names that speak for them.
+            true if output.is_object() => output.get_mut("value"),
+            true => Some(&mut output),
+            false => None,
+        };
+        if let Some(secret) = secret {
+            walk.value(secret, Class::SecretText);
+        }
+        walk.value(&mut output, Class::Plain);
         output
     }
 
@@ -170,56 +182,20 @@ impl Redactor {
         self.learnt.hide_in_text(&masked).unwrap_or(masked)
     }
 
+    /// A failure without the secrets that have come to light since it was worded.
+    pub fn hide_in_failure(&mut self, failure: Failure) -> Failure {
+        let text = failure.to_string();
+        let [title, hidden] = [failure.title(), &text].map(|text| {
+            let hidden = self.declared.hide_in_text(text).unwrap_or_else(|| text.to_owned());
+            self.hide_text(hidden)
+        });
+        if hidden == text { failure } else { Failure::restore(&title, &hidden) }
+    }
+
     pub(super) fn finds_secret_in(&mut self, bytes: &[u8]) -> bool {
         self.declared.occurs_in(bytes)
             || self.learnt.occurs_in(bytes)
             || str::from_utf8(bytes).is_ok_and(|text| self.mask_text(text) != text)
-    }
-
-    /// Whether `actual` is `recorded` with a secret in each hole. It looks at every part, and learns
-    /// what fills the holes, so that a message about a mismatch hides those too.
-    pub(super) fn fills_holes(&mut self, recorded: &Value, actual: &Value) -> bool {
-        if let (Some(recorded), Some(actual)) = (text_of(recorded), text_of(actual))
-            && recorded.contains(HOLE)
-        {
-            return self.fills_text(&recorded, &actual);
-        }
-        match (recorded, actual) {
-            (Value::Array(recorded), Value::Array(actual)) => {
-                let pairs = recorded.iter().zip(actual);
-                let misses = pairs.filter(|(left, right)| !self.fills_holes(left, right)).count();
-                misses == 0 && recorded.len() == actual.len()
-            }
-            (Value::Object(recorded), Value::Object(actual)) => {
-                let mut renamed = actual.iter().filter(|(name, _)| !recorded.contains_key(*name));
-                let mut fits = recorded.len() == actual.len();
-                for (name, value) in recorded {
-                    let other = actual.get(name).or_else(|| {
-                        renamed
-                            .next()
-                            .filter(|other| self.fills_text(name, other.0))
-                            .map(|other| other.1)
-                    });
-                    fits &= other.is_some_and(|other| self.fills_holes(value, other));
-                }
-                fits
-            }
-            _ => super::canonical::text(recorded) == super::canonical::text(actual),
-        }
-    }
-
-    /// A hole takes a mask, a known secret, or one distinct word, but never more of a path or query.
-    pub(super) fn fills_text(&mut self, recorded: &str, actual: &str) -> bool {
-        let Some(fillings) = fillings(recorded, HOLE, actual) else { return false };
-        fillings.into_iter().all(|filling| {
-            let is_mask =
-                matches!(filling, MASK | HOLE | "%2A%2A%2A" | "%5B***%5D" | "%5B%2A%2A%2A%5D");
-            let is_word = recorded == HOLE || !filling.contains([' ', '\n', '/', '?', '&', '"']);
-            if !is_mask && is_word {
-                self.walk(true, false).learn(filling);
-            }
-            is_mask || self.learnt.contains(filling)
-        })
     }
 
     fn prepared(&mut self, name: &str, value: &Value) -> Value {
@@ -231,8 +207,8 @@ impl Redactor {
         value
     }
 
-    fn walk(&mut self, secrets: bool, volatile: bool) -> Walk<'_> {
-        Walk::new(&self.rules, &mut self.learnt, secrets, volatile)
+    fn walk(&mut self, secrets: bool, is_input: bool) -> Walk<'_> {
+        Walk::new(&self.rules, &mut self.learnt, secrets, is_input)
     }
 }
 

@@ -30,8 +30,34 @@ const SECRET_ENDINGS: &[&str] = &[
 ];
 /// Last words that speak about a secret, as in `token_type`.
 const DESCRIBING: &[&str] = &[
-    "at", "count", "endpoint", "expires", "expiry", "file", "id", "ids", "in", "kind", "length",
-    "limit", "name", "names", "path", "ref", "scope", "scopes", "ttl", "type", "uri", "url",
+    "at",
+    "changed",
+    "count",
+    "created",
+    "date",
+    "endpoint",
+    "expiration",
+    "expires",
+    "expiry",
+    "file",
+    "id",
+    "ids",
+    "in",
+    "kind",
+    "length",
+    "limit",
+    "name",
+    "names",
+    "path",
+    "ref",
+    "scope",
+    "scopes",
+    "time",
+    "ttl",
+    "type",
+    "updated",
+    "uri",
+    "url",
     "usage",
 ];
 /// Words before `key` that make it an index.
@@ -77,11 +103,21 @@ pub(super) fn classify(name: &str) -> Class {
         [.., last] if DESCRIBING.contains(&last) => Class::Plain,
         ["key" | "keys" | "tokens"] => Class::Doubtful,
         [.., last] if is_secret(last) => Class::Secret,
+        [.., "access" | "api" | "private" | "secret", "key"] => Class::Secret,
         _ if has_secret => Class::SecretText,
         [.., before, "key" | "keys"] if INDEXING.contains(&before) => Class::Plain,
         [.., "auth" | "key" | "keys" | "pass"] | [.., "auth", "header"] => Class::SecretText,
+        [.., last] if is_compound_key(last) => Class::Doubtful,
         _ => Class::Plain,
     }
+}
+
+/// `appkey` and `SSHKey`, in which nothing parts the words.
+fn is_compound_key(word: &str) -> bool {
+    word.strip_suffix("key").is_some_and(|start| {
+        !INDEXING.contains(&start)
+            && !matches!(start, "don" | "hoc" | "hot" | "joc" | "mon" | "pub" | "tur" | "whis")
+    })
 }
 
 /// Whether a member of a secret object only describes it, as `type` does.
@@ -168,7 +204,7 @@ mod tests {
     #[test]
     fn look_alikes_are_plain() {
         let plain = "max_tokens token_type tokenizer keyboard monkey author secretary sort_key \
-            key_id passed seconds PWD password_file keywords";
+            key_id passed seconds PWD password_file keywords token_expiration sortkey";
         for name in plain.split_whitespace() {
             assert!(classify(name) == Class::Plain, "{name}");
         }

@@ -15,6 +15,7 @@ fn each_form_of_text_loses_its_secret_alone() {
         ("?next=%2Fx%3Ftoken%3Dabc%26a%3D1", "?next=%2Fx%3Ftoken%3D***%26a%3D1"),
         ("Host: a\r\nAuthorization: Basic abc\r\nA: b", "Host: a\r\nAuthorization: ***\r\nA: b"),
         ("curl -H 'Cookie: a=b; c=d' x", "curl -H 'Cookie: ***' x"),
+        ("curl -H 'X-Api-Key: abc' x", "curl -H 'X-Api-Key: ***' x"),
         ("db:\n  password: swordfish\n", "db:\n  password: ***\n"),
         (
             "app --api-key abc --verbose --password=é x",
@@ -77,7 +78,7 @@ fn masks_keep_types_and_descriptions() {
 
 #[test]
 fn a_hole_takes_a_secret_but_no_more_of_a_path() {
-    let fits = |actual| Redactor::default().fills_text("/session/[***]", actual);
+    let fits = |actual| Redactor::default().fills_text("/session/[***]", actual, "");
     assert!(fits("/session/***") && fits("/session/other-token"));
     assert!(!fits("/session/other-token/delete") && !fits("/session/") && !fits("/session/null"));
 }

@@ -8,6 +8,8 @@ use super::walk::Walk;
 
 /// A name is never longer, which bounds the look back.
 const LONGEST_NAME: usize = 80;
+/// A number with more digits is taken for a credential.
+const LONGEST_COUNT: usize = 8;
 
 /// Where a value is, and what its name says of it.
 type Found = (Range<usize>, Class);
@@ -41,7 +43,8 @@ impl Walk<'_> {
                 // A number that follows a quoted name is JSON, and must stay so.
                 let is_number = value.parse::<f64>().is_ok() && !is_quote(bytes[range.start - 1]);
                 let in_json = is_number && text[..range.start].trim_end().ends_with("\":");
-                if !(is_number && class == Class::SecretText)
+                let is_count = is_number && (in_json || value.len() <= LONGEST_COUNT);
+                if !(is_count && class == Class::SecretText)
                     && let Some(mask) = self.secret(value, class)
                 {
                     masked.push_str(&text[copied..range.start]);
@@ -113,10 +116,12 @@ impl Walk<'_> {
             (b'>' | b',', _) => return None,
             (_, Some(range)) => range,
             (b'%', _) => {
-                let value = bare(text, start);
-                start..text[value.clone()].find("%26").map_or(value.end, |end| start + end)
+                let ends = |&at: &usize| ends_bare(bytes[at]) || bytes[at..].starts_with(b"%26");
+                start..(start..bytes.len()).find(ends).unwrap_or(bytes.len())
             }
-            _ if is_header(&text[name]) && !text[start..].starts_with(super::HOLE_INSIDE) => {
+            _ if takes_whole_line(&text[name.clone()])
+                && !text[start..].starts_with(super::HOLE_INSIDE) =>
+            {
                 let ends = |byte| matches!(byte, b'\r' | b'\n' | b'"' | b'\'' | b'\\' | b'&');
                 start..until(text, start, ends)
             }
@@ -128,9 +133,12 @@ impl Walk<'_> {
                 let is_setting = lead.trim_end_matches([' ', '\t']).bytes().last().unwrap_or(b'\n')
                     == b'\n'
                     && matches!(bytes.get(range.end), None | Some(b'\r' | b'\n'));
-                let is_secret =
-                    has_digit(value) || names::looks_secret(value) || value == super::MASK;
-                (is_setting || is_secret).then_some(range)?
+                let is_secret = value.len() > LONGEST_NAME
+                    || has_digit(value)
+                    || names::looks_secret(value)
+                    || value == super::MASK;
+                let is_header = bytes[delimiter] == b':' && text[name].contains('-');
+                (is_setting || is_header || is_secret).then_some(range)?
             }
         };
         let value = &text[range.clone()];
@@ -156,7 +164,7 @@ fn has_digit(text: &str) -> bool {
 }
 
 /// Whether the value has blanks of its own, and so runs to the end of the line.
-fn is_header(name: &str) -> bool {
+fn takes_whole_line(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     name.ends_with("authorization") || name.ends_with("cookie")
 }
@@ -186,7 +194,11 @@ fn until(text: &str, start: usize, ends: fn(u8) -> bool) -> usize {
 }
 
 fn bare(text: &str, start: usize) -> Range<usize> {
-    start..until(text, start, |byte| byte <= b' ' || b"&;,\"'(){}[]<>\\".contains(&byte))
+    start..until(text, start, ends_bare)
+}
+
+fn ends_bare(byte: u8) -> bool {
+    byte <= b' ' || b"&;,\"'(){}[]<>\\".contains(&byte)
 }
 
 /// The inside of the quotes that open at `start`. They may be escaped, as in JSON within JSON.

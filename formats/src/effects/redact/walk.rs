@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::known::Known;
 use super::names::{self, Class};
-use super::{MASK, Rules};
+use super::{MASK, Rules, UUID_MASK};
 use crate::effects::canonical;
 use crate::effects::wildcard::matches_glob;
 
@@ -18,7 +18,8 @@ pub(super) struct Walk<'a> {
     rules: &'a Rules,
     learnt: &'a mut Known,
     pub(super) secrets: bool,
-    volatile: bool,
+    /// Whether the program made the value. Then it is only compared, and never decoded.
+    is_input: bool,
     /// How many values were masked, counting those that were masks already.
     hits: usize,
     string_levels: usize,
@@ -29,13 +30,13 @@ impl<'a> Walk<'a> {
         rules: &'a Rules,
         learnt: &'a mut Known,
         secrets: bool,
-        volatile: bool,
+        is_input: bool,
     ) -> Self {
-        Self { rules, learnt, secrets, volatile, hits: 0, string_levels: 0 }
+        Self { rules, learnt, secrets, is_input, hits: 0, string_levels: 0 }
     }
 
     pub(super) fn classify(&self, name: &str) -> Class {
-        if self.volatile && listed(&self.rules.volatile, name) {
+        if self.is_input && listed(&self.rules.volatile, name) {
             Class::Volatile
         } else if !self.secrets || self.is_revealed(name) {
             Class::Plain
@@ -73,7 +74,7 @@ impl<'a> Walk<'a> {
     }
 
     fn array(&mut self, items: &mut [Value], class: Class) {
-        if class == Class::Secret && items.len() >= 8 && super::as_bytes(items).is_some() {
+        if holds_secret_bytes(items, class) {
             self.hits += 1;
             return items.fill(0.into());
         }
@@ -99,7 +100,7 @@ impl<'a> Walk<'a> {
     }
 
     fn object(&mut self, map: &mut Map<String, Value>, class: Class) {
-        if self.volatile && !self.rules.volatile.is_empty() {
+        if self.is_input && !self.rules.volatile.is_empty() {
             let members = map.len();
             map.retain(|name, _| !listed(&self.rules.volatile, name));
             self.hits += members - map.len();
@@ -158,7 +159,7 @@ impl<'a> Walk<'a> {
         if class != Class::Plain
             && let Some(mask) = self.secret(text, class)
         {
-            return Some(mask);
+            return Some(if !self.is_input && is_uuid(text) { UUID_MASK.to_owned() } else { mask });
         }
         if self.string_levels < MAX_STRING_LEVELS
             && matches!(text.as_bytes(), [b'{' | b'[' | b'"' | b' ' | b'\n', ..])
@@ -177,7 +178,8 @@ impl<'a> Walk<'a> {
     /// The mask for a value of this class, if it needs one. An empty value is no secret, and often
     /// means "none".
     pub(super) fn secret(&mut self, value: &str, class: Class) -> Option<String> {
-        let is_plain = class == Class::Doubtful && value != MASK && names::is_ordinary(value);
+        let is_mask = matches!(value, MASK | UUID_MASK);
+        let is_plain = class == Class::Doubtful && !is_mask && names::is_ordinary(value);
         if value.is_empty() || is_plain {
             return None;
         }
@@ -200,10 +202,28 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn learn(&mut self, secret: &str) {
-        if names::is_distinct(secret) && !secret.contains(MASK) {
+        if names::is_distinct(secret) && !secret.contains(MASK) && secret != UUID_MASK {
             self.learnt.add(secret);
         }
     }
+}
+
+/// Under a name that may also list counts or ids, only bytes that look random are a secret, or
+/// the zeros that stand for them.
+fn holds_secret_bytes(items: &[Value], class: Class) -> bool {
+    let is_random = |bytes: Vec<u8>| !bytes.is_ascii() || bytes.iter().all(|&byte| byte == 0);
+    match class {
+        Class::Secret => items.len() >= 8 && super::as_bytes(items).is_some(),
+        Class::SecretText | Class::Doubtful => {
+            items.len() >= 16 && super::as_bytes(items).is_some_and(is_random)
+        }
+        Class::Plain | Class::Volatile => false,
+    }
+}
+
+fn is_uuid(text: &str) -> bool {
+    let fits = |(byte, form): (u8, u8)| byte == form || (form == b'0' && byte.is_ascii_hexdigit());
+    text.len() == UUID_MASK.len() && text.bytes().zip(UUID_MASK.bytes()).all(fits)
 }
 
 fn listed(globs: &[String], name: &str) -> bool {

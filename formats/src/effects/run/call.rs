@@ -96,10 +96,8 @@ impl Run {
         let replayed = self.advance(&Event::Call(Kind::Effect, probe));
         if is_denied {
             let denial = EffectError::new("capability_denied", format!("{name} is not granted"));
-            if self.sealed
-                && let Some(mock) = &mut self.mock
-            {
-                let _ = mock.answer(&mut self.redactor.lock(), probe);
+            if self.sealed {
+                self.consult_mock(name, probe, false)?;
             }
             return Ok((Served::Refused, Some(Err(denial))));
         }
