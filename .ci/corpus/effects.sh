@@ -4,6 +4,12 @@ set -euo pipefail
 
 cargo test -p specmill-tests --features corpus --test effects_corpus
 
-features=corpus,serde_json/preserve_order,serde_json/arbitrary_precision,serde_json/float_roundtrip
-cargo test -p specmill-tests --target-dir target/ci/serde-json --features "$features" \
+with() {
+    cargo test -p specmill-tests --target-dir target/ci/serde-json --features "corpus,$1" "${@:2}"
+}
+
+for feature in preserve_order arbitrary_precision float_roundtrip; do
+    with "serde_json/$feature" --test effects_corpus
+done
+with serde_json/preserve_order,serde_json/arbitrary_precision,serde_json/float_roundtrip \
     --test effects_corpus --test effects --test envelope_corpus --test envelope
