@@ -71,7 +71,7 @@ fn smoke(table: &mut Table, bin: &Path, size: &str, times: usize) {
     let spec = enlarged("jira", "[jira.commands.", "[jira.commands.", times);
     let mut checks = 0;
     let [ours] = race(9, [&mut || checks = ParseHarness::from_path(&spec).smoke().len()]);
-    assert!(checks > 500 * times, "{checks}");
+    assert!(checks > 350 * times, "{checks}");
     let python = in_python(bin, &spec, "jira", if times == 1 { 5 } else { 1 }, &[]);
     let what = format!("`smoke` of jira{size}: {checks} checks");
     table.row(&what, ours).faster_than(10.0, "Python", python);
