@@ -39,6 +39,8 @@ pub const OPTION_ALIASES: &str = "option-aliases";
 pub const REQUIRED: &str = "required";
 /// The command takes its args or a command, and never both.
 pub const ARGS_OR_COMMAND: &str = "args-or-command";
+/// An optional positional may be left out before the last one.
+pub const SKIPS_POSITIONAL: &str = "skips-positional";
 
 /// The remark of each of these marks; empty where it has none.
 pub fn remarks<'a>(marks: &'a [String], mark: &str) -> Vec<&'a str> {

@@ -139,6 +139,7 @@ const DRIFTS: &[Drift] = &[
     ("args exclude commands", |cli| cli.args_conflicts_with_subcommands(true), "clap_commands", "a command after an arg"),
     ("conflict of a group added", |cli| cli.mut_subcommand("create", |it| it.group(ArgGroup::new("period").arg("days").conflicts_with("force"))), "create::clap_conflicts", "clap refuses `--days` with `--force`"),
     ("global declared anew", |cli| cli.mut_subcommand("copy", |it| it.arg(flag("verbose").global(true))), "copy::clap_extra_args", "anew here: the spec has the spelling `-v`"),
+    ("positional skipped", |cli| cli.mut_subcommand("copy", |it| it.allow_missing_positional(true)), "copy::clap_extra_args", "may skip a positional"),
     ("errors ignored", |cli| cli.ignore_errors(true), "copy::unknown_flag", "it was accepted"),
 ];
 

@@ -100,6 +100,25 @@ fn what_clap_does_not_tell_is_found() {
     assert_mentions(&from_clap(&command), &["needs-others"]);
 }
 
+#[test]
+fn a_list_before_the_last_positional_and_a_huge_default_pass() {
+    let most = Arg::new("most").long("most").value_parser(value_parser!(u64));
+    let harness = round_trip(&Command::new("cp").args([
+        Arg::new("sources").num_args(1..).required(true),
+        Arg::new("dest").required(true),
+        most.default_value("18446744073709551615"),
+    ]));
+    assert_eq!(harness.expect_ok(["a", "b", "--most", "3"]).get::<u64>("most"), 3);
+}
+
+#[test]
+fn a_positional_that_clap_may_skip_is_listed() {
+    let command = Command::new("app").args([Arg::new("mode"), Arg::new("file").required(true)]);
+    let command = command.allow_missing_positional(true);
+    round_trip(&command);
+    assert_mentions(&from_clap(&command), &["skips-positional"]);
+}
+
 const NAMES: [&str; 8] = ["all", "dry-run", "out_dir", "name", "größe", "a-b_c", "type", "version"];
 
 fn random_arg(rng: &mut Rng, name: &'static str) -> Arg {

@@ -122,7 +122,9 @@ pub(super) fn values(arg: &Arg) -> Values {
         let is_bool = is(&[TypeId::of::<bool>()]) && probe.accepts("true");
         return plain(if is_bool { Kind::Bool } else { Kind::Choice });
     }
+    // The sample may be a default that is too large for an `int`, as `u64::MAX` is.
     let number = sample(arg).and_then(|text| text.parse::<i64>().ok());
+    let number = number.or_else(|| probe.accepts("1").then_some(1));
     if let Some(number) = number
         .filter(|_| range_of_type(arg).is_some() && !arg.is_last_set() && !probe.accepts("1.5"))
     {

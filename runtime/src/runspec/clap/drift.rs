@@ -106,6 +106,8 @@ impl Drift {
         let mut known = marks::remarks(&pair.command.marks, marks::ALSO);
         known.retain(|it| it.starts_with('-'));
         self.sets("the arg", &known, &extra.map(facts::spelling).collect::<Vec<_>>());
+        let skips = pair.leaf().is_allow_missing_positional_set();
+        self.unmarked("may skip a positional", skips, &pair.command.marks, marks::SKIPS_POSITIONAL);
     }
 
     /// The args that the spec inherits, and that clap declares here in another way than above.

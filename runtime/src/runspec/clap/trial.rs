@@ -139,9 +139,13 @@ fn given<'a>(pair: &Pair<'a>, trial: &Trial) -> Result<Vec<Vec<Given<'a>>>, Fail
 
     if let Some((level, theirs)) = subject(pair, trial).and_then(|arg| pair.locate(arg)) {
         if trial.subject.and_then(|index| trial.setting(index)).is_none() {
-            // A positional that is left out would be filled by the next.
-            levels[level]
-                .retain(|it| !theirs.is_positional() || it.arg.get_index() < theirs.get_index());
+            // A positional that is left out would be filled by the next, or by one that clap skips.
+            let skips = pair.levels[level].is_allow_missing_positional_set();
+            let would_fill = |arg: &clap::Arg| {
+                arg.is_positional()
+                    && (arg.get_index() > theirs.get_index() || (skips && !arg.is_required_set()))
+            };
+            levels[level].retain(|it| !(theirs.is_positional() && would_fill(it.arg)));
         } else if theirs.is_exclusive_set() {
             levels[level].retain(|it| it.arg == theirs);
         }
@@ -210,8 +214,18 @@ fn is_expected(pair: &Pair<'_>, trial: &Trial, error: &clap::Error) -> bool {
             let mut args = located(pair, names.iter());
             let deepest = args.iter().map(|arg| arg.0).max();
             args.retain(|arg| Some(arg.0) == deepest);
+            // In `cp SOURCES... DEST`, a lone token goes to the last, and clap misses the first.
+            let is_missed = |&(level, arg): &(usize, &clap::Arg)| {
+                let mut slots = facts::slots(pair.levels[level]).into_iter();
+                let gave_way = |slot: &clap::Arg| {
+                    facts::is_variadic(slot)
+                        && slot.get_index() < arg.get_index()
+                        && cites(&(level, slot))
+                };
+                cites(&(level, arg)) || slots.any(gave_way)
+            };
             !args.is_empty()
-                && ((found == Clap::MissingRequiredArgument && args.iter().all(cites))
+                && ((found == Clap::MissingRequiredArgument && args.iter().all(is_missed))
                     || (wants_an_argument && args.iter().all(|arg| arg.1.is_required_set())))
         }
         (ErrorKind::BadValue(_), _) => {

@@ -198,6 +198,7 @@ fn command_notes(command: &Command, has_commands: bool) -> Vec<String> {
         (command.is_arg_required_else_help_set() && !requires_command, marks::NEEDS_ARGUMENT),
         (has_version, "version: a flag prints it"),
         (command.is_args_conflicts_with_subcommands_set(), marks::ARGS_OR_COMMAND),
+        (command.is_allow_missing_positional_set(), marks::SKIPS_POSITIONAL),
     ] {
         notes.extend(applies.then(|| remark.to_owned()));
     }
