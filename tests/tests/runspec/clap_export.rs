@@ -115,7 +115,7 @@ fn a_list_before_the_last_positional_and_a_huge_default_pass() {
 fn a_positional_that_clap_may_skip_is_listed() {
     let command = Command::new("app").args([Arg::new("mode"), Arg::new("file").required(true)]);
     let command = command.allow_missing_positional(true);
-    round_trip(&command);
+    round_trip(&command).expect_exit([], 1, "--file");
     assert_mentions(&from_clap(&command), &["skips-positional"]);
 }
 

@@ -1,6 +1,8 @@
 //! What a smoke test checks, and what `#[runspec_smoke]` makes of it.
 #![deny(warnings, clippy::pedantic)]
 
+use std::fmt::Write;
+
 use fastrand::Rng;
 use specmill::runspec::ParseHarness;
 use specmill::{Outcome, runspec_smoke};
@@ -151,9 +153,13 @@ fn random_specs_pass_their_own_checks() {
             let rule =
                 rng.choice(["exclusive", "inclusive", "at-least-one", "exactly-one"]).unwrap();
             let first = rng.usize(..3);
-            spec +=
-                &["groups.g", &rng.u8(..2).to_string(), " = { ", rule, " = true, args = "].concat();
-            spec += &format!("['a{first}', 'a{}'] }}\n", first + 1 + depth * 3);
+            let second = first + 1 + depth * 3;
+            writeln!(
+                spec,
+                "groups.g{} = {{ {rule} = true, args = ['a{first}', 'a{second}'] }}",
+                rng.u8(..2)
+            )
+            .unwrap();
         }
         let Ok(outcomes) = ParseHarness::from_toml(&spec).try_smoke() else { continue };
         for (label, outcome) in outcomes {

@@ -173,8 +173,8 @@ pub(super) fn find<'a>(command: &'a Command, own: &[&'a Arg]) -> Relations<'a> {
     for &soft in at_first.args.iter().filter(|arg| !is_firm(arg)) {
         // A later positional can be given only with this one, so it is no alternative.
         let cures = |(arg, missing): &&(&Arg, Missing<'_>)| {
-            *arg == soft
-                || (!missing.args.contains(&soft) && !(arg.is_positional() && soft.is_positional()))
+            let are_positional = arg.is_positional() && soft.is_positional();
+            *arg == soft || !(are_positional || missing.args.contains(&soft))
         };
         let set: Vec<&Arg> = effects.iter().filter(cures).map(|effect| effect.0).collect();
         if set.len() < 2 {
