@@ -49,7 +49,7 @@ impl fmt::Display for Misfit {
 
 impl std::error::Error for Misfit {}
 
-/// Methods that leave the work to serde_json, so that numbers follow the features that it has.
+/// Methods that are rare enough to leave to serde_json.
 macro_rules! as_serde_json {
     ($($method:ident)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
@@ -68,6 +68,23 @@ fn reparse<T>(
     let value = read(&mut json)?;
     json.end()?;
     Ok(value)
+}
+
+/// Whether the build has serde_json's `arbitrary_precision`, with which a number is its text.
+const KEEPS_DIGITS: bool = std::mem::needs_drop::<serde_json::Number>();
+
+fn visit_number<'de, V: Visitor<'de>>(text: &str, visitor: V) -> Result<V::Value, Misfit> {
+    if text.as_bytes()[0] != b'-' {
+        if let Ok(integer) = text.parse() {
+            return visitor.visit_u64(integer);
+        }
+    } else if let Ok(integer @ ..0) = text.parse() {
+        return visitor.visit_i64(integer);
+    }
+    match text.parse() {
+        Ok(float @ f64::MIN..=f64::MAX) => visitor.visit_f64(float),
+        _ => Err(de::Error::custom("number out of range")),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -106,11 +123,20 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
             Type::String => visitor.visit_str(&json.string().unwrap_or_default()),
             Type::Array => SeqDeserializer::new(json.items().map(Decoder)).deserialize_any(visitor),
             Type::Object => self.members().deserialize_any(visitor),
-            Type::Number => match json.text().parse() {
-                Ok(integer) => visitor.visit_u64(integer),
-                Err(_) => self.reparse(|json| json.deserialize_any(visitor)),
-            },
+            Type::Number if KEEPS_DIGITS => self.reparse(|json| json.deserialize_any(visitor)),
+            Type::Number => visit_number(json.text(), visitor),
         })
+    }
+
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+        self.deserialize_f64(visitor)
+    }
+
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+        if self.0.is(Type::Number) {
+            return self.placed(visit_number(self.0.text(), visitor));
+        }
+        self.deserialize_any(visitor)
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
@@ -175,7 +201,7 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
         visitor.visit_unit()
     }
 
-    as_serde_json!(deserialize_f32 deserialize_f64 deserialize_i128 deserialize_u128);
+    as_serde_json!(deserialize_i128 deserialize_u128);
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 u8 u16 u32 u64 char str string bytes byte_buf unit_struct seq tuple
         tuple_struct identifier

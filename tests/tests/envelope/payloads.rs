@@ -62,6 +62,12 @@ fn a_payload_decodes_as_serde_json_decodes_it() {
 }
 
 #[test]
+fn a_float_is_exact_whatever_features_serde_json_has() {
+    assert_eq!(read_as("a/1", "[0.9452706955539223,-2]"), Ok([0.9452706955539223, -2.0]));
+    assert_misfit::<f64>("1e999", "payload");
+}
+
+#[test]
 fn an_array_is_not_a_struct_at_any_depth() {
     assert_misfit::<Greeting>(r#"["Hi"]"#, "payload");
     assert_misfit::<Vec<Option<Greeting>>>(r#"[null,["Hi"]]"#, "payload[1]");
