@@ -130,7 +130,8 @@ fn diff_finds_where_two_runs_part() {
         remind(effects, "ada", 9);
         effects.call("log", json!({})).unwrap();
     };
-    let programs: [(fn(&Effects), &str); 3] = [
+    type Subject = fn(&Effects);
+    let programs: [(Subject, &str); 3] = [
         (|effects| remind(effects, "bob", 9), "seq 3: `sms.send` has another input"),
         (|effects| remind(effects, "ada", 10), "seq 1: the effect `time.now` has another outcome"),
         (longer, "seq 6: they do different things"),
