@@ -49,7 +49,7 @@ pub struct Screen {
     timeout: Option<Duration>,
     /// A function has no terminal driver to turn keys into lines and signals.
     is_function: bool,
-    /// Nothing has been drawn since the last key.
+    /// The program has not come to rest since the last key, so what is shown may be from before it.
     is_stale: bool,
     ending_is_checked: bool,
 }
@@ -106,7 +106,8 @@ impl Screen {
     #[track_caller]
     pub fn wait_for(&mut self, text: &str) -> &mut Self {
         let missing = || Failure::new("the screen does not show the text").field("text", text);
-        let shown = self.wait_until(false, &|this| {
+        let is_old = self.is_stale && self.display.shows(text);
+        let shown = self.wait_until(Some(text).filter(|_| !is_old), &|this| {
             if this.display.shows(text) { Ok(()) } else { Err(missing()) }
         });
         or_fail(shown.map_err(|failure| self.with_screen(failure)));
@@ -118,7 +119,7 @@ impl Screen {
     #[track_caller]
     pub fn assert_screen(&mut self, rows: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
         let expected = Expected::from(display::text_of(rows));
-        or_fail(self.wait_until(true, &|this| {
+        or_fail(self.wait_until(None, &|this| {
             expected.check("the screen", this.display.text().as_bytes(), &this.placeholders)
         }));
         self
@@ -172,7 +173,7 @@ impl Screen {
         self.ending_is_checked = true;
         let mut patience = or_fail(self.patience(true));
         let ending = loop {
-            match or_fail(self.next(&mut patience, None)) {
+            match or_fail(self.next(&mut patience, None, None)) {
                 Moment::Over(ending) => break ending,
                 Moment::Stuck => break Ending::Waiting,
                 Moment::Output | Moment::Ready => {}
@@ -189,7 +190,7 @@ impl Screen {
 
     #[track_caller]
     fn at_rest(&mut self) -> &Display {
-        or_fail(self.wait_until(true, &|_| Ok(())));
+        or_fail(self.wait_until(None, &|_| Ok(())));
         &self.display
     }
 
@@ -197,7 +198,7 @@ impl Screen {
     fn try_press(&mut self, key: Key, starts_typing: bool) -> Result<(), Failure> {
         let mut patience = self.patience(starts_typing)?;
         loop {
-            match self.next(&mut patience, Some(KEY))? {
+            match self.next(&mut patience, Some(KEY), None)? {
                 Moment::Output => {}
                 Moment::Ready | Moment::Stuck => break,
                 Moment::Over(ending) => {
@@ -223,24 +224,24 @@ impl Screen {
             bytes => self.session.link.send(bytes),
         }
         self.is_stale = true;
-        self.session.pump(Duration::ZERO)?;
-        self.draw();
-        Ok(())
+        self.session.pump(Duration::ZERO).map(drop)
     }
 
-    /// Waits for `check` to pass. With `needs_rest`, a screen that is still being drawn does not count.
+    /// Waits for `check` to pass. A screen that is still being drawn counts only if a text is `awaited`.
     fn wait_until(
         &mut self,
-        needs_rest: bool,
+        awaited: Option<&str>,
         check: &dyn Fn(&Self) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let mut patience = self.patience(true)?;
         let mut due = Some(REST);
         loop {
-            if !needs_rest && !self.is_stale && check(self).is_ok() {
+            if awaited.is_some() && check(self).is_ok() {
                 return Ok(());
             }
-            let ending = match self.next(&mut patience, due)? {
+            let moment = self.next(&mut patience, due, awaited)?;
+            self.is_stale &= matches!(moment, Moment::Output);
+            let ending = match moment {
                 Moment::Output => {
                     due = Some(REST);
                     continue;
@@ -267,20 +268,43 @@ impl Screen {
         Ok(Patience::new(Deadline::after(self.timeout)?, is_careful))
     }
 
-    fn next(&mut self, patience: &mut Patience, due: Option<Due>) -> Result<Moment, Failure> {
-        let moment = patience.wait(&mut self.session, due)?;
-        self.draw();
-        Ok(moment)
+    /// Waits for the next moment, and draws the output up to where it shows the `awaited` text.
+    fn next(
+        &mut self,
+        patience: &mut Patience,
+        due: Option<Due>,
+        awaited: Option<&str>,
+    ) -> Result<Moment, Failure> {
+        if self.session.heard.stdout.is_empty() {
+            let moment = patience.wait(&mut self.session, due)?;
+            if !matches!(moment, Moment::Output) {
+                return Ok(moment);
+            }
+        }
+        let output = std::mem::take(&mut self.session.heard.stdout);
+        let last_word = awaited.and_then(|text| text.split_whitespace().next_back());
+        let mut drawn = 0;
+        // One read may hold both a text and what erases it, which starts with a control character.
+        for piece in output.chunk_by(|_, next| last_word.is_none() || !next.is_ascii_control()) {
+            self.draw(piece);
+            drawn += piece.len();
+            // Looking at the screen is slow, so it is done only where the text may have come.
+            if last_word.is_some_and(|word| String::from_utf8_lossy(piece).contains(word))
+                && awaited.is_some_and(|text| self.display.shows(text))
+            {
+                break;
+            }
+        }
+        self.session.heard.stdout = output[drawn..].to_vec();
+        Ok(Moment::Output)
     }
 
-    fn draw(&mut self) {
-        let output = std::mem::take(&mut self.session.heard.stdout);
-        self.is_stale &= output.is_empty();
+    fn draw(&mut self, output: &[u8]) {
         let answers = if self.is_function {
             self.display
                 .draw(&output.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]))
         } else {
-            self.display.draw(&output)
+            self.display.draw(output)
         };
         if !answers.is_empty() {
             self.session.link.send(answers.as_bytes());

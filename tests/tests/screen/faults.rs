@@ -98,3 +98,14 @@ fn impossible_keys_and_sizes_are_named() {
     assert_mentions(&message, &["no key F(13)"]);
     assert_mentions(&failure_of(|| sh("true").size(0, 24).screen()), &["cannot be 0 by 24"]);
 }
+
+#[test]
+#[cfg(all(target_os = "linux", not(specmill_portable)))]
+fn the_echo_of_a_key_does_not_let_old_text_pass() {
+    let slow = "i=0; while [ $i -lt 2000 ]; do i=$((i+1)); done";
+    let program = sh(&format!(r"echo old; read a; {slow}; printf '\033[2Jnew'; read b"));
+    let message = steps_fail(&program, |screen| {
+        screen.wait_for("old").press(Key::Enter).wait_for("old");
+    });
+    assert_mentions(&message, &["does not show the text", "new"]);
+}

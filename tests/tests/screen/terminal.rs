@@ -52,3 +52,14 @@ fn a_function_has_a_screen_too() {
     });
     program.screen().type_text("a\nb\n").press(Key::Ctrl('d')).succeeds().assert_screen(["a", "b"]);
 }
+
+#[test]
+fn text_that_is_erased_in_the_same_write_is_seen() {
+    sh(r"read a; printf 'Loading\r\033[KSaving\r\033[KDone'")
+        .screen()
+        .press(Key::Enter)
+        .wait_for("Loading")
+        .wait_for("Saving")
+        .succeeds()
+        .assert_screen(["", "Done"]);
+}
