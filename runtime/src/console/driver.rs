@@ -90,7 +90,8 @@ fn call(console: &mut Console, mut work: Work<'_>, to_the_end: bool) -> Ending {
         match panic::catch_unwind(AssertUnwindSafe(|| work(console))) {
             Ok(status) => match console.continuation.take_if(|_| status == 0 && to_the_end) {
                 Some(next) => work = next,
-                None => return Ending::Exited(status),
+                // Unix keeps the low byte alone, so a process that returns 256 has succeeded.
+                None => return Ending::Exited(if cfg!(unix) { status & 0xff } else { status }),
             },
             Err(payload) if payload.is::<Abandoned>() => return Ending::Stopped,
             Err(payload) => return Ending::Panicked(panics::message(&*payload)),

@@ -96,6 +96,9 @@ impl Wire {
     /// Ends the run, unless it has ended.
     pub(super) fn end(&self, mut state: MutexGuard<'_, State>, ending: Ending) {
         if state.ending.is_none() {
+            if let Ending::Panicked(message) = &ending {
+                state.complain(format!("\nthread 'main' panicked:\n{message}\n").as_bytes());
+            }
             if ending.is_exit() {
                 state.flush();
             } else {
@@ -119,10 +122,8 @@ impl Wire {
             self.end(guard, flooded);
             return abandon();
         }
-        if is_stderr && !state.wiring.merge_stderr {
-            append(&mut state.heard.stderr, bytes);
-        } else if is_stderr {
-            state.show(bytes);
+        if is_stderr {
+            state.complain(bytes);
         } else if !state.buffer(bytes, flush) {
             return Ok(());
         }
@@ -208,6 +209,15 @@ impl State {
         }
         self.unflushed.extend_from_slice(&bytes[shown..]);
         comes_out
+    }
+
+    /// Writes to stderr.
+    fn complain(&mut self, bytes: &[u8]) {
+        if self.wiring.merge_stderr {
+            self.show(bytes);
+        } else {
+            append(&mut self.heard.stderr, bytes);
+        }
     }
 
     fn flush(&mut self) {

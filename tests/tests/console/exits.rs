@@ -48,3 +48,23 @@ fn a_deadline_holds_even_on_the_callers_thread() {
     output
         .assert_stderr_contains("in `exits::hangs_on_the_callers_thread`, the function timed out");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_status_is_cut_to_a_byte_as_that_of_a_process_is() {
+    Program::function(|_| -1).run().exits(255);
+    let message = specmill_tests::failure_of(|| Program::function(|_| 256).run().fails());
+    assert!(message.contains("exited with status 0"), "{message}");
+}
+
+specmill::iospec! {
+    name = panics,
+    program = Program::function(|_| panic!("no disk")),
+
+    the_message_is_in_stderr: "@runtime-error\n@error\n    panicked...no disk",
+
+    the_message_is_merged_too { merge_stderr = true, status = 101 }: "...no disk",
+
+    #[should_panic(expected = "the error's message is not in stderr")]
+    another_message_is_not: "@runtime-error\n@error\n    no memory",
+}
