@@ -35,6 +35,12 @@ impl Program {
         for (name, value) in &self.env {
             env.push((name.as_os_str(), value.as_deref()));
         }
+        // What is inherited would lead a program that trusts it back to the package's own files.
+        if let Some(folder) = self.case_folder.as_ref().filter(|_| cfg!(unix) && self.inherits_env)
+            && !self.env.iter().any(|(set, _)| set == "PWD")
+        {
+            env.push(("PWD".as_ref(), Some(folder.as_os_str())));
+        }
         if self.terminal {
             // What is inherited describes the developer's terminal, not this one.
             for (name, value) in

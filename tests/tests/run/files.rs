@@ -56,3 +56,10 @@ fn a_name_cannot_leave_the_folder() {
         &["leaves the scratch folder"],
     );
 }
+
+#[test]
+fn the_inherited_pwd_does_not_lead_out_of_the_folder() {
+    let printenv = specmill::Program::new("printenv").arg("PWD");
+    printenv.run().in_scratch_folder().succeeds().assert_stdout("[CWD]\n");
+    printenv.run().env("PWD", "own").in_scratch_folder().succeeds().assert_stdout("own\n");
+}
