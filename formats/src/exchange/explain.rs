@@ -80,7 +80,10 @@ impl Conversation {
         let outputs = &self.dialogue.outputs;
         if output.len() < SHOWN_BYTES && !self.dialogue.stream {
             let mut with_next = outputs[mismatch.turn].1.clone();
-            if with_next.resembles(output) {
+            let unbroken = output.strip_suffix(b"\n").filter(|_| mismatch.turn + 1 < outputs.len());
+            if unbroken.is_some_and(|output| with_next.matches_prompt(output)) {
+                failure = failure.note("the program printed a line break after the prompt");
+            } else if with_next.resembles(output) {
                 failure = failure.note("only letter case, accents or whitespace differ");
             } else if let Some((_, next)) = outputs.get(mismatch.turn + 1) {
                 with_next.append(next);
@@ -138,8 +141,9 @@ impl Conversation {
             0 => String::new(),
             more => format!(", and {more} more"),
         };
+        let ended = if self.ending.is_exit() { "ended" } else { "was still running" };
         let failure = Failure::new(format!(
-            "the program ended with input left unread: {}{more}",
+            "the program {ended} with input left unread: {}{more}",
             shown(reply)
         ));
         self.at_line(self.in_context(failure, self.mismatch.as_ref()), *line)
@@ -164,6 +168,11 @@ impl Conversation {
             failure =
                 failure.tail("exchange so far", &self.exchange(mismatch.turn, start + line_start));
             failure = failure.difference(&expected, &actual);
+            if self.dialogue.outputs[mismatch.turn].1.wants_a_line_more(output) {
+                failure = failure.help(
+                    "a line of only `...` needs a line; for any or none, start the next line with `...`",
+                );
+            }
             // A missing or extra line is the fault of the line after the one that matched.
             let is_next_line = mismatch.parting.rest.pieces[0].starts_with('\n')
                 && output[parted..].trim_ascii().is_empty();

@@ -55,6 +55,19 @@ impl Pattern {
         Self { pieces }.matches(fold(&String::from_utf8_lossy(output)).as_bytes())
     }
 
+    /// Whether `output` would match if a wildcard on a line of its own could stand for no line.
+    pub(super) fn wants_a_line_more(&self, output: &[u8]) -> bool {
+        let mut looser = self.clone();
+        for index in 1..self.pieces.len() {
+            let before = &self.pieces[index - 1];
+            if (before.is_empty() || before.ends_with('\n')) && self.pieces[index].starts_with('\n')
+            {
+                looser.pieces[index].remove(0);
+            }
+        }
+        looser.len() < self.len() && looser.matches(output) && !self.matches(output)
+    }
+
     pub(super) fn is_blank(&self) -> bool {
         self.pieces.len() == 1 && self.pieces[0].trim_ascii().is_empty()
     }

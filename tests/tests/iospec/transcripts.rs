@@ -50,6 +50,12 @@ iospec! {
     #[should_panic(expected = "exited with status 3; expected status 0")]
     fails_at_the_end { args = ["say", "hi", "--end", "3"] }: "hi",
 
+    #[should_panic(expected = "a line break after the prompt")]
+    breaks_the_prompts_line { args = ["say", "Name: \n"] }: "Name: <a>",
+
+    #[should_panic(expected = "a line of only `...` needs a line")]
+    has_no_line_for_a_wildcard { args = ["say", "a\nb"] }: "a\n...\nb",
+
     #[should_panic(expected = "expected a runtime error")]
     does_not_fail { args = ["say"] }: "@runtime-error",
 
