@@ -233,6 +233,19 @@ mod blessing {
     }
 
     #[test]
+    fn what_is_blessed_passes_the_next_time() {
+        for (cases, script) in [
+            ("<a>\n@eof\nold\n", r"cat > /dev/null; printf '\n\rnew'"),
+            ("@file a \"\"\nold ...-\n", "echo old $(pwd)"),
+        ] {
+            let args = ["check", "cases.io", "--", "sh", "-c", script];
+            let blessing = specmill().env("SPECMILL", "bless").args(args);
+            let output = blessing.run().file("cases.io", cases).succeeds();
+            specmill().args(args).current_dir(output.folder()).run().succeeds();
+        }
+    }
+
+    #[test]
     fn a_transcript_of_a_stream_keeps_its_prompts() {
         let output = blessed(bless("@stream\nName: <a>\nold\n"));
         output.assert_file("cases.io", b"@stream\nName: <a>\nHello, a!\n");
@@ -316,6 +329,19 @@ a/b",
             |expected| check(specmill(), text).file("a.in/f", "a\n").file("a.out/f", expected);
         run("a\nb\nc\n").succeeds().assert_file("a.in/f", b"a\n");
         run("a\nb\n").exits(1).assert_stdout_contains("`f` differs");
+    }
+
+    #[test]
+    fn blocks_that_look_alike_each_get_their_own_output() {
+        let page = |long: &str, listed: &str| {
+            let block = |command, output| format!("```console\n$ sh -c '{command}'\n{output}```\n");
+            [block("seq 9", long), block("ls", ""), block("touch a", ""), block("ls", listed)]
+                .concat()
+        };
+        let args = ["check", "a.md", "--jobs", "1", "--", "sh"];
+        let run = specmill().env("SPECMILL", "bless").run().args(args).file("a.in/", "");
+        let output = run.file("a.md", page("", "")).succeeds();
+        output.assert_file("a.md", page("1\n2\n3\n4\n5\n6\n7\n8\n9\n\n", "a\n\n"));
     }
 
     #[test]

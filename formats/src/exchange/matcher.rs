@@ -90,9 +90,7 @@ impl Matcher {
     /// The matcher for the output after the end of input. A transcript cannot say whether the line
     /// before `@eof` ends before or after it, so blank lines at the start do not count.
     pub(super) fn after_eof(mut pattern: Pattern, offset: usize) -> Self {
-        let first = &mut pattern.pieces[0];
-        let blank = first.len() - first.trim_ascii_start().len();
-        first.drain(..first[..blank].rfind('\n').map_or(0, |at| at + 1));
+        pattern.pieces[0] = without_blank_lines(&pattern.pieces[0]).to_owned();
         Self { skips_blank_lines: true, ..Self::new(&pattern, false, offset) }
     }
 
@@ -216,6 +214,12 @@ fn trim_blanks(mut text: &[u8]) -> &[u8] {
         text = rest;
     }
     text
+}
+
+/// Drops the blank lines at the start.
+pub(crate) fn without_blank_lines(text: &str) -> &str {
+    let blank = text.len() - text.trim_ascii_start().len();
+    &text[text[..blank].rfind('\n').map_or(0, |at| at + 1)..]
 }
 
 /// Drops the blanks before each line break.

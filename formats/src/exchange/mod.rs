@@ -14,6 +14,6 @@ pub use conversation::{Conversation, Said};
 pub use dialogue::{Dialogue, Reply};
 pub use ending::{Ending, Status};
 pub use lockstep::{Heard, Lockstep, Need};
-pub(crate) use matcher::without_trailing_blanks;
+pub(crate) use matcher::{without_blank_lines, without_trailing_blanks};
 pub use pattern::Pattern;
 pub use terminal_text::TerminalText;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lines::{Lines, Mistake, Result};
-use super::revise::{self, Edit};
+use super::revise::Edit;
 use super::settings::Exit;
 use super::tree::Extent;
 use crate::failure::common_bytes;
@@ -228,7 +228,9 @@ impl Block {
                 || line.starts_with(&self.fence)
                 || (index == 0 && (line.starts_with("> ") || line.starts_with("? ")));
             let indent = if line.is_empty() { self.indent.trim_ascii_end() } else { &self.indent };
-            lines.extend([indent, if looks_like_syntax { "[..]" } else { "" }, line, "\n"]);
+            // A last CR would become part of the line's end.
+            let end = if line.ends_with('\r') { "[..]\n" } else { "\n" };
+            lines.extend([indent, if looks_like_syntax { "[..]" } else { "" }, line, end]);
         }
         (command.output_bytes.clone(), lines)
     }
@@ -254,16 +256,16 @@ fn ends(text: &str) -> Result<'_, Ends> {
     })
 }
 
-/// Where in a clean file a block has exactly this text: of several, the nearest to `line`.
-pub fn find_block(file: &str, text: &str, line: usize) -> Option<Range<usize>> {
-    let blocks = blocks(file, 1).ok()?;
-    revise::find_nearest(file, text, line, &|range| {
-        blocks.iter().any(|block| block.extent.bytes == *range)
-    })
+/// Where in a clean file the block at `index` is, if it has exactly this text. Blocks that look
+/// alike can print differently, and blessing moves their lines, so only their order tells them apart.
+pub fn find_block(file: &str, text: &str, index: usize) -> Option<Range<usize>> {
+    let range = blocks(file, 1).ok()?.get(index)?.extent.bytes.clone();
+    (file[range.clone()] == *text).then_some(range)
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::revise;
     use super::*;
 
     fn parsed(text: &str) -> Vec<Block> {
@@ -327,8 +329,8 @@ mod tests {
         let command = &block.commands[0];
         let new = revise::apply(
             text,
-            vec![block.with_status(command, 3), block.with_output(command, "? x\n$ y\n")],
+            vec![block.with_status(command, 3), block.with_output(command, "? x\n$ y\n\r")],
         );
-        assert_eq!(new, "```console\n$ a\n? 3\n[..]? x\n[..]$ y\n\n```");
+        assert_eq!(new, "```console\n$ a\n? 3\n[..]? x\n[..]$ y\n\r[..]\n```");
     }
 }

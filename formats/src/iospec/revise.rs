@@ -147,7 +147,7 @@ pub fn kept_apart(file: &str, mut edits: Vec<Edit>) -> Vec<Edit> {
 
 /// Where in a clean file a case has exactly this text: of several, the nearest to `line`.
 pub fn find_case(file: &str, text: &str, line: usize) -> Option<Range<usize>> {
-    find_nearest(file, text, line, &|range| {
+    let is_case = |range: &Range<usize>| {
         // Only the neighbourhood is parsed, so that blessing every case of a file stays quick.
         let is_boundary = |at: &usize| {
             let next =
@@ -166,20 +166,11 @@ pub fn find_case(file: &str, text: &str, line: usize) -> Option<Range<usize>> {
         let parsed = syntax(&file[start..end.unwrap_or(file.len())], 1);
         let wanted = range.start - start..range.end - start;
         parsed.is_ok_and(|spec| spec.cases.iter().any(|case| case.layout.whole.bytes == wanted))
-    })
-}
-
-/// Of the places where `text` starts a line and is `accepted`, the nearest to `line`.
-pub(super) fn find_nearest(
-    file: &str,
-    text: &str,
-    line: usize,
-    accepted: &dyn Fn(&Range<usize>) -> bool,
-) -> Option<Range<usize>> {
+    };
     let mut found = Vec::new();
     for (start, _) in file.match_indices(text) {
         let range = start..start + text.len();
-        if (start == 0 || file[..start].ends_with('\n')) && accepted(&range) {
+        if (start == 0 || file[..start].ends_with('\n')) && is_case(&range) {
             found.push(range);
         }
     }

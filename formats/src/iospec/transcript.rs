@@ -4,12 +4,16 @@ use super::exchange::message_pieces;
 use super::settings::{Exit, Setting};
 use super::tree::{Atom, Case, Kind};
 use super::wildcards;
-use crate::exchange::{Conversation, Dialogue, Ending, Pattern, Reply, Said, Status};
+use crate::exchange::{
+    Conversation, Dialogue, Ending, Pattern, Reply, Said, Status, without_blank_lines,
+};
 use crate::failure::Failure;
 use crate::source::Place;
 
 /// The lines of stderr, or of a failed build, that a recording keeps.
 const MESSAGE_LINES: usize = 30;
+/// A non-character that stands for the scratch folder, so that no wildcard starts or ends inside it.
+const FOLDER: &str = "\u{fdd3}";
 
 /// Whether the exchange of a run says what its stdout is.
 pub fn checks_output(run: &Case) -> bool {
@@ -114,7 +118,7 @@ impl Scribe {
                 return Err(Failure::new("a prompt was not printed before the program read"));
             }
             let follows_eof = turn > 0 && *inputs[turn - 1] == Atom::Eof;
-            let output = if follows_eof { output.trim_start_matches(['\r', '\n']) } else { output };
+            let output = if follows_eof { without_blank_lines(output) } else { output };
             let atom = Atom::output(self.pieces(patterns[turn], output, is_prompt));
             if is_prompt || atom != Atom::Out(String::new()) {
                 atoms.push(atom);
@@ -175,17 +179,17 @@ impl Scribe {
         text: &str,
         fits: &dyn Fn(&[String]) -> bool,
     ) -> Vec<String> {
+        let text = match &self.folder {
+            Some(folder) => &text.replace(folder, FOLDER),
+            None => text,
+        };
         for keep in [wildcards::between_landmarks, wildcards::line_by_line] {
-            if let Some(pieces) = keep(old, text).filter(|pieces| fits(pieces)) {
-                return self.without_folder(&pieces);
+            let pieces = keep(old, text).map(|pieces| without_folder(&pieces.join(FOLDER)));
+            if let Some(pieces) = pieces.filter(|pieces| fits(pieces)) {
+                return pieces;
             }
         }
-        self.without_folder(&[text.to_owned()])
-    }
-
-    fn without_folder(&self, pieces: &[String]) -> Vec<String> {
-        let Some(folder) = &self.folder else { return pieces.to_vec() };
-        pieces.iter().flat_map(|piece| piece.split(folder).map(str::to_owned)).collect()
+        without_folder(text)
     }
 
     /// A message that occurs in `text`, and should in the next run's too.
@@ -208,6 +212,10 @@ impl Scribe {
         let plain = stable.replace("...", "\\...");
         Some(escaped.join("...")).filter(|message| message_occurs(message, text)).unwrap_or(plain)
     }
+}
+
+fn without_folder(text: &str) -> Vec<String> {
+    text.split(FOLDER).map(str::to_owned).collect()
 }
 
 /// Whether the prompt that a transcript has was missing at the read, or came after it.

@@ -39,36 +39,33 @@ impl Excerpt<'_> {
     }
 
     pub(super) fn bless_case(&self, revisions: &[Revision]) -> Result<(), Failure> {
-        match revisions {
-            [] => Ok(()),
-            _ => self.replace(&self.revised(revisions)?, revise::find_case, revise::kept_apart),
+        if revisions.is_empty() {
+            return Ok(());
         }
+        let find = |file: &str, text: &str| revise::find_case(file, text, self.line);
+        self.replace(&self.revised(revisions)?, &find, revise::kept_apart)
     }
 
-    /// `edits` are to this block's own text.
-    pub(super) fn bless_block(&self, edits: Vec<Edit>) -> Result<(), Failure> {
-        match edits[..] {
-            [] => Ok(()),
-            _ => {
-                self.replace(&revise::apply(self.text, edits), markdown::find_block, |_, edits| {
-                    edits
-                })
-            }
+    /// `edits` are to the text of this block, which is at `index` among those of its file.
+    pub(super) fn bless_block(&self, index: usize, edits: Vec<Edit>) -> Result<(), Failure> {
+        if edits.is_empty() {
+            return Ok(());
         }
+        let find = |file: &str, text: &str| markdown::find_block(file, text, index);
+        self.replace(&revise::apply(self.text, edits), &find, |_, edits| edits)
     }
 
     fn replace(
         &self,
         new: &str,
-        find: fn(&str, &str, usize) -> Option<Range<usize>>,
+        find: &dyn Fn(&str, &str) -> Option<Range<usize>>,
         pad: fn(&str, Vec<Edit>) -> Vec<Edit>,
     ) -> Result<(), Failure> {
         let place = Place::line(self.file, self.line);
-        edit(&package_root().join(self.file), place, &|file| match find(file, self.text, self.line)
-        {
+        edit(&package_root().join(self.file), place, &|file| match find(file, self.text) {
             Some(range) => Some(pad(file, vec![(range, new.to_owned())])),
             // Another suite may run the same file, and have come first.
-            None => find(file, new, self.line).map(|_| Vec::new()),
+            None => find(file, new).map(|_| Vec::new()),
         })
     }
 }

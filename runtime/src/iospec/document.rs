@@ -55,7 +55,7 @@ pub(super) fn run(
             let _ = reading.start(command);
         }
     }
-    let mut checked = reading.check_block(excerpt(index));
+    let mut checked = reading.check_block(excerpt(index), index);
     let is_skipped = |later| parsed(excerpt(later)).is_ok_and(|block| block.is_skipped());
     if let Some(model) =
         model.filter(|_| checked.is_ok() && (index + 1..blocks.len()).all(is_skipped))
@@ -71,7 +71,7 @@ fn parsed(Excerpt { file, line, text }: Excerpt) -> Result<Block, Failure> {
 }
 
 impl Reading<'_> {
-    fn check_block(&self, excerpt: Excerpt) -> Result<(), Fault> {
+    fn check_block(&self, excerpt: Excerpt, index: usize) -> Result<(), Fault> {
         let (block, mut edits) = (parsed(excerpt)?, Vec::new());
         for command in &block.commands {
             let place = Place {
@@ -81,7 +81,7 @@ impl Reading<'_> {
             self.check_command(&block, command, &mut edits)
                 .map_err(|fault| fault.map(|failure| failure.at(place)))?;
         }
-        Ok(excerpt.bless_block(edits)?)
+        Ok(excerpt.bless_block(index, edits)?)
     }
 
     fn check_command(
