@@ -87,10 +87,7 @@ pub(super) fn literal_for(text: &str, old: &str, margin: &str) -> String {
 
 fn quote(value: &str, raw: bool, old: &str, breaks_stay: bool) -> String {
     let stays = |c: char| {
-        (c == '\n' && breaks_stay)
-            || (c == '\t' && breaks_stay)
-            || c == ' '
-            || !visible::is_invisible(c)
+        (matches!(c, '\n' | '\t') && breaks_stay) || c == ' ' || !visible::is_invisible(c)
     };
     if raw && value.chars().all(stays) {
         let mut hashes = "#".repeat(old.find('"').unwrap_or(0).saturating_sub(1));

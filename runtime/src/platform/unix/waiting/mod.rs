@@ -60,7 +60,7 @@ impl Watcher {
         {
             // It is most likely about to read, but another thread could be reading while it works.
             self.quick_looks += 1;
-            if call.starts_with("running") && self.quick_looks % 8 != 0 {
+            if call.starts_with("running") && !self.quick_looks.is_multiple_of(8) {
                 return Activity::Running;
             }
             self.quick_looks = 0;
