@@ -215,9 +215,14 @@ impl Script {
         alone.add_literal(&source, Source::new("", &text).text(), span);
         let spec = alone.parse_all(None)?;
         let extent = match &spec.cases[..] {
-            [] if spec.definitions.is_empty() => {
+            [] if alone.text.trim_ascii().is_empty() => {
                 self.add("|", span);
                 return Ok(());
+            }
+            [] if spec.definitions.is_empty() => {
+                let error = SpecError::new("this transcript is only a comment".to_owned())
+                    .help("write `|#` for output that starts with `#`, or `\"\"` for no output");
+                return Err(alone.error(error));
             }
             [case]
                 if spec.definitions.is_empty()

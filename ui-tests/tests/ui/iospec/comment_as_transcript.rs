@@ -1,0 +1,6 @@
+specmill::iospec! {
+    program = specmill::Program::new("app"),
+    a: "# Title",
+}
+
+fn main() {}
