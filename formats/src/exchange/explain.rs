@@ -92,6 +92,13 @@ impl Conversation {
                 }
             }
         }
+        if let Some((_, reply @ Reply::Line(_))) = self.dialogue.replies.get(mismatch.turn)
+            && let Some(rest) = self.stdout.get(mismatch.parting.offset..)
+            && rest.starts_with(shown(reply).as_bytes())
+        {
+            failure =
+                failure.help("`<text>` at the end of a line is an input; for output, write `\\<`");
+        }
         failure = self.in_context(failure, Some(mismatch));
         if !ends_well && self.ending.is_exit() {
             failure = failure.note(format!("the program {}", self.ending));

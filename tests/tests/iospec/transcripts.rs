@@ -56,6 +56,9 @@ iospec! {
     #[should_panic(expected = "a line of only `...` needs a line")]
     has_no_line_for_a_wildcard { args = ["say", "a\nb"] }: "a\n...\nb",
 
+    #[should_panic(expected = "at the end of a line is an input")]
+    prints_what_looks_like_an_input { args = ["say", "Usage: a <FILE>"] }: "Usage: a <FILE>",
+
     #[should_panic(expected = "expected a runtime error")]
     does_not_fail { args = ["say"] }: "@runtime-error",
 
