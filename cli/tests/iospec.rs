@@ -345,6 +345,15 @@ a/b",
     }
 
     #[test]
+    fn blessing_loses_no_prose_to_a_block_that_is_left_open() {
+        for rest in ["\nProse\n", " ```\nProse\n```\nx\n```\n", "Prose\n```sh\nx\n```\n"] {
+            let page = format!("```console\n$ sh -c 'echo new'\nold\n{rest}");
+            let output = check(specmill().env("SPECMILL", "bless"), &page).exits(1);
+            output.assert_stdout_contains("close it").assert_file("a.md", page.as_bytes());
+        }
+    }
+
+    #[test]
     fn blessing_keeps_the_prose_the_wildcards_and_the_line_ends() {
         let page = |status, line| {
             format!(

@@ -15,6 +15,8 @@ pub struct Block {
     pub extent: Extent,
     /// Its commands, of which there is at least one.
     pub commands: Vec<Command>,
+    /// False if its closing fence is missing or in doubt, so that it may have run into the prose.
+    pub is_closed: bool,
     /// What is before each of its lines: the indentation of a list, or the `>` of a quotation.
     indent: String,
     fence: String,
@@ -85,7 +87,8 @@ pub fn blocks(text: &str, first_line: usize) -> Result<'_, Vec<Block>> {
         if fence.len() < 3 || info.contains('`') {
             continue;
         }
-        let mut block = Block { extent, commands: Vec::new(), indent, fence: fence.into() };
+        let mut block =
+            Block { extent, commands: Vec::new(), is_closed: true, indent, fence: fence.into() };
         let info = info.trim_ascii().to_ascii_lowercase();
         let words: Vec<&str> = info.split([',', ' ', '\t']).collect();
         let is_test = match words[0] {
@@ -97,6 +100,7 @@ pub fn blocks(text: &str, first_line: usize) -> Result<'_, Vec<Block>> {
         while let Some(line) = block.peek(&lines) {
             if is_test && !line.trim_ascii().is_empty() {
                 let command = block.take_command(&mut lines)?;
+                block.is_closed &= !command.output.lines().any(|line| block.has_fence(line));
                 block.commands.push(command);
             } else if !is_test && block.is_indented_closer(line) {
                 break;
@@ -104,6 +108,7 @@ pub fn blocks(text: &str, first_line: usize) -> Result<'_, Vec<Block>> {
                 lines.take();
             }
         }
+        block.is_closed &= !lines.is_done();
         lines.take();
         if !block.commands.is_empty() {
             block.extent = lines.close(block.extent);
@@ -150,6 +155,10 @@ impl Block {
         let line = &lines.line[shared..];
         let line = if shared < self.indent.len() { line.trim_ascii_start() } else { line };
         (!lines.is_done() && !self.is_closer(line)).then_some(line)
+    }
+
+    fn has_fence(&self, line: &str) -> bool {
+        line.trim_start_matches(' ').starts_with(&self.fence)
     }
 
     /// A fence with a language opens a block, so one that was left open cannot hide the next.
@@ -225,7 +234,7 @@ impl Block {
         for (index, line) in pattern.split('\n').enumerate().filter(|_| !pattern.is_empty()) {
             // The syntax has no escape for a line that looks like its own, but a wildcard hides one.
             let looks_like_syntax = line.starts_with("$ ")
-                || line.starts_with(&self.fence)
+                || self.has_fence(line)
                 || (index == 0 && (line.starts_with("> ") || line.starts_with("? ")));
             let indent = if line.is_empty() { self.indent.trim_ascii_end() } else { &self.indent };
             // A last CR would become part of the line's end.

@@ -81,6 +81,12 @@ impl Reading<'_> {
             self.check_command(&block, command, &mut edits)
                 .map_err(|fault| fault.map(|failure| failure.at(place)))?;
         }
+        if !block.is_closed && !edits.is_empty() {
+            let failure =
+                Failure::new("this block was not blessed, as it may run into the text below")
+                    .help("close it with a fence that is indented as the opening one is");
+            return Err(Fault::wrong(failure.at(Place::line(self.file, excerpt.line))));
+        }
         Ok(excerpt.bless_block(index, edits)?)
     }
 

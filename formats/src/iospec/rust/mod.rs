@@ -179,9 +179,9 @@ fn edit(source: &str, run: &[Token], change: &Change) -> Option<Edit> {
     let (name, last) = (new.name(), entries(&settings.inside).rfind(|entry| !entry.is_empty()));
     let margin = margin(source, last.map_or(at, |entry| entry[0].start));
     let value = value(new, "", margin)?;
-    // A comment after the last setting stays on its line.
+    // A comment after the last setting stays on its line. One in `/* */` may go on past it.
     let line_end = source[at..settings.range().end].find('\n').map(|end| at + end);
-    Some(match line_end {
+    Some(match line_end.filter(|&end| !source[at..end].contains("/*")) {
         Some(end) => (at..end, format!("{lead}{}\n{margin}{name} = {value},", &source[at..end])),
         None => {
             (at..at, format!("{lead} {name} = {value}{}", if last.is_none() { " " } else { "" }))
@@ -257,6 +257,8 @@ mod tests {
         assert_eq!(new.unwrap(), "m!{a { b = 1, stdout = \"x\\n\" }}");
         let new = revised("m!{a {\n  b = 1 // why\n}}", "a{b=1}", "t", None, stdout("x"));
         assert_eq!(new.unwrap(), "m!{a {\n  b = 1, // why\n  stdout = \"x\",\n}}");
+        let new = revised("m!{a { b = 1, /* x\n*/ }}", "a{b=1,}", "t", None, stdout("x"));
+        assert_eq!(new.unwrap(), "m!{a { b = 1, stdout = \"x\" /* x\n*/ }}");
     }
 
     #[test]
