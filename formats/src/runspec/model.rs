@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::document::{At, Files};
 use super::group::Group;
@@ -11,6 +11,9 @@ use super::pattern::Pattern;
 use super::value::Value;
 use crate::source::{Place, SpecError};
 use crate::suggest;
+
+/// Up to this many args, a search is quicker than building an index.
+const FEW_ARGS: usize = 32;
 
 /// One program of a spec.
 pub struct Runnable {
@@ -93,6 +96,8 @@ pub struct Command {
     pub at: At,
     /// The index of each of `commands`, by name.
     pub(super) ranks: BTreeMap<String, usize>,
+    /// The index of each of `args`, by each of its spellings. Built on first use.
+    pub(super) spellings: OnceLock<BTreeMap<String, usize>>,
     pub(super) description: String,
     pub(super) autonomy: String,
     pub(super) autonomy_reason: String,
@@ -125,12 +130,31 @@ impl Command {
 
     /// The index in `args` of the arg with this name, taking `-` and `_` alike.
     pub fn index_of(&self, name: &str) -> Option<usize> {
-        self.args.iter().position(|arg| same_name(&arg.name, name))
+        if self.args.len() <= FEW_ARGS {
+            return self.args.iter().position(|arg| same_name(&arg.name, name));
+        }
+        let index = *self.spellings().get(&["--", &name.replace('-', "_")].concat())?;
+        same_name(&self.args[index].name, name).then_some(index)
     }
 
     /// The index in `args` of the arg that a token spells.
     pub(super) fn spelt(&self, token: &str) -> Option<usize> {
-        self.args.iter().position(|arg| arg.is_spelt(token))
+        if self.args.len() <= FEW_ARGS {
+            return self.args.iter().position(|arg| arg.is_spelt(token));
+        }
+        self.spellings().get(token).copied().filter(|&index| self.args[index].is_spelt(token))
+    }
+
+    fn spellings(&self) -> &BTreeMap<String, usize> {
+        self.spellings.get_or_init(|| {
+            let mut spellings = BTreeMap::new();
+            for (index, arg) in self.args.iter().enumerate() {
+                for spelling in arg.short.iter().chain([&arg.long, &arg.snake_long]) {
+                    spellings.insert(spelling.clone(), index);
+                }
+            }
+            spellings
+        })
     }
 }
 

@@ -104,6 +104,22 @@ fn each_limit_is_refused_at_once() {
 }
 
 #[test]
+fn many_args_are_found_as_a_few_are() {
+    let mut spec =
+        "[config.logging]\n[app]\ngroups.g = { exclusive = true, args = ['a_0', 'a-1'] }\n"
+            .to_owned();
+    spec.extend(
+        (0..40).map(|at| format!("args.a-{at} = {{ default = false, short = '-{at}' }}\n")),
+    );
+    let harness = ParseHarness::from_toml(&(spec + "args.more.type = 'rest'"));
+    let args = harness.expect_ok(["--a-7", "--a_8", "-9", "--debug"]);
+    assert!(["a-7", "a-8", "a-9", "debug"].iter().all(|name| args.get(name)));
+    harness.expect_error(["-0", "-1"], ErrorKind::Group);
+    harness.expect_error("--more", ErrorKind::UnknownArg);
+    assert!(harness.smoke().len() > 80);
+}
+
+#[test]
 fn a_huge_command_line_gives_a_short_message() {
     let harness = ParseHarness::from_toml(
         "[app.args]\nn = { type = 'int', multiple = true, delimiter = ',' }",

@@ -161,7 +161,7 @@ impl<'a> Loader<'a> {
                 None => command.args.push(arg),
             }
         }
-        if depth == 0 && self.debug && command.index_of("debug").is_none() {
+        if depth == 0 && self.debug && !command.args.iter().any(|arg| arg.name == "debug") {
             command.args.push(Arc::new(Arg {
                 kind: Kind::Flag,
                 default: Some(Value::Bool(false)),

@@ -27,36 +27,34 @@ impl Solver<'_> {
         for _ in 0..MOST_TRIES {
             let given = pending.pop().ok_or(Stuck::Impossible)?;
             let Some(remedies) = self.remedies(&given) else { return Ok(given) };
-            for &index in remedies.iter().rev() {
+            for remedy in remedies.iter().rev() {
                 let mut more = given.clone();
-                more[index] = true;
+                remedy.iter().for_each(|&index| more[index] = true);
                 pending.push(more);
             }
         }
         Err(Stuck::TooHard)
     }
 
-    /// If a group is broken, the args of which one must be added. Adding never ends a conflict, so
-    /// the group with the fewest remedies is taken first.
-    fn remedies(&self, given: &[bool]) -> Option<Vec<usize>> {
+    /// If a group is broken, the sets of args of which one must be added. Adding never ends a
+    /// conflict, so the group with the fewest remedies is taken first.
+    fn remedies(&self, given: &[bool]) -> Option<Vec<Vec<usize>>> {
         let is_given = |name: &str| self.command.index_of(name).is_some_and(|index| given[index]);
-        let mut fewest: Option<Vec<usize>> = None;
+        let addable =
+            |name: &str| self.command.index_of(name).filter(|it| !self.barred.contains(it));
+        let mut fewest: Option<Vec<Vec<usize>>> = None;
         for (index, group) in self.command.groups.iter().enumerate() {
-            let names = match group.breach(&is_given) {
+            let remedies: Vec<Vec<usize>> = match group.breach(&is_given) {
                 _ if self.exempt == Some(index) => continue,
                 None => continue,
                 Some(Breach::Conflict(..)) => return Some(Vec::new()),
-                Some(Breach::Lacking(_, absent)) => vec![absent[0]],
-                Some(Breach::NoneGiven) => group.members.iter().map(String::as_str).collect(),
-            };
-            let mut remedies = Vec::new();
-            for name in names {
-                if let Some(index) = self.command.index_of(name)
-                    && !self.barred.contains(&index)
-                {
-                    remedies.push(index);
+                Some(Breach::Lacking(_, absent)) => {
+                    Vec::from_iter(absent.into_iter().map(addable).collect::<Option<_>>())
                 }
-            }
+                Some(Breach::NoneGiven) => {
+                    group.members.iter().filter_map(|name| Some(vec![addable(name)?])).collect()
+                }
+            };
             if fewest.as_ref().is_none_or(|fewest| remedies.len() < fewest.len()) {
                 fewest = Some(remedies);
             }
