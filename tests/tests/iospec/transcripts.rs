@@ -59,6 +59,12 @@ iospec! {
     #[should_panic(expected = "at the end of a line is an input")]
     prints_what_looks_like_an_input { args = ["say", "Usage: a <FILE>"] }: "Usage: a <FILE>",
 
+    #[should_panic(expected = "was still running with input left unread: <a>")]
+    hangs_before_it_reads { args = ["say", "--end", "hang"], timeout_ms = 200 }: "
+        @timeout-error
+            <a>
+    ",
+
     #[should_panic(expected = "expected a runtime error")]
     does_not_fail { args = ["say"] }: "@runtime-error",
 
