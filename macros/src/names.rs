@@ -52,11 +52,12 @@ pub(crate) fn identifier(label: &str) -> String {
 /// a label that is repeated gets a number.
 pub(crate) fn distinct(labels: &[&str]) -> Vec<String> {
     let mut names: Vec<String> = labels.iter().map(|label| identifier(label)).collect();
-    let mut owners: HashMap<String, Option<&str>> = HashMap::with_capacity(labels.len());
-    for (name, &label) in names.iter().zip(labels) {
-        let owner = owners.entry(name.clone()).or_insert(Some(label));
-        if *owner != Some(label) {
-            *owner = None;
+    // The index of the label that has each name, or past the end if different ones share it.
+    let mut owners: HashMap<String, usize> = HashMap::with_capacity(labels.len());
+    for (index, name) in names.iter().enumerate() {
+        let owner = owners.entry(name.clone()).or_insert(index);
+        if labels.get(*owner) != Some(&labels[index]) {
+            *owner = labels.len();
         }
     }
     if owners.len() == labels.len() {
@@ -65,7 +66,7 @@ pub(crate) fn distinct(labels: &[&str]) -> Vec<String> {
     let mut uses: HashMap<String, usize> = HashMap::with_capacity(labels.len());
     for (name, &label) in names.iter_mut().zip(labels) {
         let stem = name.trim_end_matches('_').to_owned();
-        if owners[name.as_str()].is_none() && name != label {
+        if owners[name.as_str()] == labels.len() && name != label {
             *name = format!("{stem}_{:04x}", hash::stable(label.as_bytes()) >> 48);
         }
         let wanted = name.clone();

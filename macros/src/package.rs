@@ -52,7 +52,7 @@ pub(crate) fn binaries() -> Vec<String> {
             names.push(name.to_owned());
         }
     }
-    names.sort();
+    names.sort_unstable();
     names
 }
 

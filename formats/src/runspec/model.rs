@@ -1,6 +1,6 @@
 //! A runnable, its commands and their args, after includes, shared args and inference.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -95,9 +95,9 @@ pub struct Command {
     /// Where it is declared.
     pub at: At,
     /// The index of each of `commands`, by name.
-    pub(super) ranks: BTreeMap<String, usize>,
+    pub(super) ranks: HashMap<String, usize>,
     /// The index of each of `args`, by each of its spellings. Built on first use.
-    pub(super) spellings: OnceLock<BTreeMap<String, usize>>,
+    pub(super) spellings: OnceLock<HashMap<String, usize>>,
     pub(super) description: String,
     pub(super) autonomy: String,
     pub(super) autonomy_reason: String,
@@ -145,9 +145,9 @@ impl Command {
         self.spellings().get(token).copied().filter(|&index| self.args[index].is_spelt(token))
     }
 
-    fn spellings(&self) -> &BTreeMap<String, usize> {
+    fn spellings(&self) -> &HashMap<String, usize> {
         self.spellings.get_or_init(|| {
-            let mut spellings = BTreeMap::new();
+            let mut spellings = HashMap::new();
             for (index, arg) in self.args.iter().enumerate() {
                 for spelling in arg.short.iter().chain([&arg.long, &arg.snake_long]) {
                     spellings.insert(spelling.clone(), index);

@@ -55,10 +55,15 @@ pub(super) fn mask(text: &str, passwords: &[&str]) -> String {
         let quoted = format!("{line:?}");
         forms.extend([line.to_owned(), quoted[1..quoted.len() - 1].to_owned()]);
     }
-    forms.retain(|form| !form.trim().is_empty());
-    // One password may be a part of another.
-    forms.sort_by_key(|form| std::cmp::Reverse(form.len()));
-    forms.iter().fold(text.to_owned(), |text, form| text.replace(form, MASK))
+    // The longest first, as one password may be a part of another.
+    let mut text = text.to_owned();
+    while let Some(longest) = (0..forms.len()).max_by_key(|&index| forms[index].len()) {
+        let form = forms.swap_remove(longest);
+        if !form.trim().is_empty() {
+            text = text.replace(form.as_str(), MASK);
+        }
+    }
+    text
 }
 
 fn value_length(text: &str) -> usize {

@@ -120,7 +120,8 @@ impl SuiteCommand {
         if let Some(seed) = settings::seed()? {
             let mut varied = self.plan(&runnable, seed)?;
             varied.retain(|check| check.task.is_ok());
-            checks.splice(0..0, varied);
+            varied.append(&mut checks);
+            checks = varied;
         }
         Ok((runnable, checks))
     }

@@ -65,7 +65,7 @@ impl Preset {
             for command in runnable.commands() {
                 for arg in &command.args {
                     if command.declares(arg) {
-                        known.push(arg.name.as_str());
+                        known.push(arg.name.clone());
                     }
                     is_used |= preset.names(runnable, command, arg);
                     if Self::find(all, runnable, command, arg) == Some(index) {
@@ -89,6 +89,7 @@ impl Preset {
             None => {
                 known.sort_unstable();
                 known.dedup();
+                let known: Vec<&str> = known.iter().map(String::as_str).collect();
                 Err(format!("`{key}` names no arg; {}", suggest::advice(key, &known)))
             }
         }
