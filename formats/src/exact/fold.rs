@@ -158,10 +158,22 @@ impl<'a> Fold<'a> {
 }
 
 pub(super) fn write_line(pattern: &mut String, line: &str, placeholders: &Placeholders) {
-    let (text, has_break) = without_break(line);
+    let (mut text, has_break) = without_break(line);
     pattern.push_str(if is_dots(text) { "\\" } else { "" });
+    if let Some((before, after)) = around_thread_id(text) {
+        placeholders.write_pattern(pattern, before);
+        pattern.push_str(ANY);
+        text = after;
+    }
     placeholders.write_pattern(pattern, text);
     pattern.push_str(if has_break { "\n" } else { "" });
+}
+
+/// The text on each side of `(4711) `, which is new in every `thread 'main' (4711) panicked at`.
+pub(crate) fn around_thread_id(message: &str) -> Option<(&str, &str)> {
+    let end = message.find(") panicked at ")?;
+    let before = message[..end].trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('(')?;
+    before.ends_with("' ").then(|| (before, &message[end + 2..]))
 }
 
 fn next_line<'t>(text: &mut &'t str) -> &'t str {

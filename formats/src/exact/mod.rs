@@ -19,6 +19,7 @@ mod tests;
 use std::borrow::Cow;
 use std::fmt::Write;
 
+pub(crate) use fold::around_thread_id;
 use pattern::Pattern;
 pub use placeholders::{Placeholder, Placeholders};
 

@@ -163,3 +163,9 @@ fn whitespace_that_alone_differs_is_named() {
         assert!(failure.contains(cause), "{failure}");
     }
 }
+
+#[test]
+fn the_id_of_a_panicking_thread_is_not_blessed() {
+    let panic = "thread 'main' (4711) panicked at a.rs:1:1:\n";
+    assert_eq!(revised("", panic), "thread 'main' [..]panicked at a.rs:1:1:\n");
+}

@@ -36,11 +36,18 @@ impl Ending {
         }
     }
 
-    /// Whether the program crashed: a signal, a panic, or on Windows an unhandled exception.
+    /// Whether the program crashed: a signal, a panic, the status with which a shell passes on
+    /// a fatal signal, or on Windows an unhandled exception.
     pub fn is_crash(&self) -> bool {
         let is_exception = |code: i32| code.cast_unsigned() >> 24 == 0xC0;
         matches!(self, Self::Signal(_))
+            || self.is_crash_behind_a_shell()
             || self.code().is_some_and(|code| code == PANIC_STATUS || is_exception(code))
+    }
+
+    /// 128 plus SIGILL, SIGABRT, SIGBUS, SIGFPE, SIGKILL or SIGSEGV. Git refuses with 128 and 129.
+    fn is_crash_behind_a_shell(&self) -> bool {
+        matches!(self, Self::Exited(132 | 134..=137 | 139))
     }
 
     /// Whether the program ended by itself, however badly.
@@ -55,6 +62,9 @@ impl fmt::Display for Ending {
         match self {
             Self::Exited(PANIC_STATUS) => {
                 write!(f, "exited with status {PANIC_STATUS}, as a panic does")
+            }
+            Self::Exited(code) if self.is_crash_behind_a_shell() => {
+                write!(f, "exited with status {code}, as a shell does when its command crashes")
             }
             Self::Exited(code) => write!(f, "exited with status {code}"),
             Self::Signal(name) => write!(f, "was killed by {name}"),

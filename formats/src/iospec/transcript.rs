@@ -4,6 +4,7 @@ use super::exchange::message_pieces;
 use super::settings::{Exit, Setting};
 use super::tree::{Atom, Case, Kind};
 use super::wildcards;
+use crate::exact::around_thread_id;
 use crate::exchange::{
     Conversation, Dialogue, Ending, Pattern, Reply, Said, Status, without_blank_lines,
 };
@@ -239,11 +240,9 @@ fn tidy(output: &str, is_prompt: bool) -> String {
     text
 }
 
-/// Puts a wildcard for the number in Rust's `thread 'main' (4711) panicked`.
 fn without_thread_id(message: &str) -> String {
-    let Some((before, after)) = message.split_once(") panicked at ") else { return message.into() };
-    match before.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix("' (") {
-        Some(thread) => format!("{thread}' ...panicked at {after}"),
+    match around_thread_id(message) {
+        Some((before, after)) => format!("{before}...{after}"),
         None => message.into(),
     }
 }

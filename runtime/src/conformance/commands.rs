@@ -144,7 +144,8 @@ impl Trial<'_> {
         let settings = Settings { timeout: Some(self.timeout), ..Settings::default() };
         let run = engine::converse(&program, dialogue, &settings).map_err(Silence::NotAsked)?;
         let mut stderr = visible::bytes(&run.stderr);
-        let is_shell_fault = matches!(run.ending.code(), Some(126 | 127 | 129..=159));
+        let is_shell_fault =
+            matches!(run.ending.code(), Some(126 | 127 | 129..=159)) && !run.ending.is_crash();
         if is_shell_fault || !Status::Orderly.accepts(&run.ending) {
             let cause = if is_shell_fault {
                 ", as a shell does when its command is missing or killed by a signal"

@@ -193,6 +193,12 @@ fn the_framing_alone_takes_any_value_on_one_line() {
 }
 
 #[test]
+fn an_integer_past_64_bits_is_the_nearest_float() {
+    let frame = envelope::parse_frame("444444444444444444444444444\n").unwrap();
+    assert_eq!(frame.as_f64(), Some(4.444_444_444_444_444e26));
+}
+
+#[test]
 fn damaged_bytes_never_panic_and_pass_only_as_json() {
     let mut random = fastrand::Rng::with_seed(1);
     for clean in [line(&success()), line(&failure())] {

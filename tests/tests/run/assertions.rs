@@ -59,6 +59,14 @@ fn json_and_bytes() {
 }
 
 #[test]
+fn a_crash_behind_a_shell_is_not_a_refusal() {
+    let wrapper = sh("sh -c 'kill -SEGV $$'; exit $?");
+    assert_mentions(&failure_of(|| wrapper.run().fails()), &["139", "when its command crashes"]);
+    wrapper.run().exits(139);
+    sh("exit 129").run().fails();
+}
+
+#[test]
 fn merged_streams_keep_their_order() {
     sh("echo a; echo b >&2; echo c").run().merge_stderr().succeeds().assert_stdout("a\nb\nc\n");
 }
