@@ -31,7 +31,7 @@ pub(crate) fn read(path: &Value) -> Result<Source> {
 /// An item that has Cargo expand the macro again when this file changes. Nothing uses it, so
 /// neither the file nor its absolute path reaches the binary.
 pub(crate) fn watch(path: &str) -> String {
-    format!("const _: &[u8] = {};\n", contents(path))
+    format!("const _: &[::core::primitive::u8] = {};\n", contents(path))
 }
 
 /// An expression for the bytes of a file, which Cargo then watches.

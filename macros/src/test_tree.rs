@@ -56,12 +56,15 @@ impl TestTree {
     }
 
     fn write(self, root: &str, text: &mut String, written: &mut Vec<TokenStream>) {
+        // The root may be the user's module, in which `test` can be another macro, such as tokio's.
+        let attribute = if root.is_empty() { "::core::prelude::v1::test" } else { "test" };
         let labels: Vec<&str> = self.tests.iter().map(|test| test.label.as_str()).collect();
         for (name, test) in names::distinct(&labels).into_iter().zip(self.tests) {
             let ignore = test
                 .ignore
                 .map_or(String::new(), |reason| format!("#[ignore = {}]", code::string(&reason)));
-            let function = format!("#[test] {ignore} fn {name}() {{ {root}{}; }}\n", test.call);
+            let function =
+                format!("#[{attribute}] {ignore} fn {name}() {{ {root}{}; }}\n", test.call);
             match test.written {
                 None => text.push_str(&function),
                 Some((span, attributes)) => {

@@ -97,7 +97,7 @@ pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
     let item = format!(
         "static {root}: $0::__private::conformance::Generated = $0::__private::conformance::Generated::new(
             ::core::module_path!(), {label}, &{root_name}::DATA, || $1, || $2);
-        fn {root_name}(id: &str) {{ {root}.run(id); }}"
+        fn {root_name}(specmill_id: &::core::primitive::str) {{ {root}.run(specmill_id); }}"
     );
     tokens.extend(code::fill(&item, &holes));
     tokens.extend(match name {
@@ -120,7 +120,7 @@ fn harness(options: &Options, label: &str, holes: &[TokenStream]) -> Result<Toke
         "fn main() -> ::std::process::ExitCode {{
             $0::conformance::Harness::new().suite({label}, $1, $2).run()
         }}
-        #[test] fn harness_is_off() {{
+        #[::core::prelude::v1::test] fn harness_is_off() {{
             ::core::panic!(\"no case has run: set `harness = false` for this test in `Cargo.toml`\");
         }}"
     );
@@ -143,7 +143,7 @@ fn watches(suite: &Suite, catalogue: &Catalogue) -> String {
     if suite.plan.known_failures.as_ref().is_some_and(|path| !catalogue.read.contains(path)) {
         let _ = write!(
             items,
-            "const _: ::core::option::Option<&str> = ::core::option_env!(\"SPECMILL\");"
+            "const _: ::core::option::Option<&::core::primitive::str> = ::core::option_env!(\"SPECMILL\");"
         );
     }
     items
