@@ -19,10 +19,30 @@ pub fn parse(check: &str) -> Result<(&str, Vec<String>), SpecError> {
     if words.is_empty() {
         return Err(fault("has no command"));
     }
+    // As an argument it would have the command fail on every input, which looks like a refusal.
+    if let Some(operator) = shell_operator(command) {
+        return Err(fault(&format!("has `{operator}`, but is run without a shell"))
+            .help("quote it, or start a shell, as in `sh -c 'tool \"$0\" | other' {path}`"));
+    }
     for word in &words {
         check_spelling(word)?;
     }
     Ok((key, words))
+}
+
+/// The first pipe, redirection or separator that is not quoted.
+fn shell_operator(command: &str) -> Option<char> {
+    let (mut characters, mut quote) = (command.chars(), None);
+    while let Some(character) = characters.next() {
+        match (quote, character) {
+            (None | Some('"'), '\\') => _ = characters.next(),
+            (None, '"' | '\'') => quote = Some(character),
+            (None, '|' | '&' | ';' | '<' | '>') => return Some(character),
+            (Some(open), _) if open == character => quote = None,
+            _ => {}
+        }
+    }
+    None
 }
 
 /// Braces are common in commands, so only a near miss is refused. Left in, it would have the
@@ -77,6 +97,15 @@ mod tests {
     fn a_value_is_not_filled_in_again() {
         let values = [("query", "{path}"), ("path", "a b")];
         assert_eq!(fill("}{ {query}-{path}{x}", &values), ("}{ {path}-a b{x}".into(), Some("x")));
+    }
+
+    #[test]
+    fn what_only_a_shell_could_do_is_refused_unless_it_is_quoted() {
+        for command in ["a {path} | b", "a <{path}", "a 2>&1", "a 'x'&& b", r"a '\'; b"] {
+            let error = parse(&format!("parse={command}")).unwrap_err();
+            assert!(error.message().ends_with("is run without a shell"), "{command}");
+        }
+        assert!(parse(r#"parse=sh -c 'a "$0" | b' \; "\">" "'<""#).is_ok());
     }
 
     #[test]
