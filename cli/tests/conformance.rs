@@ -140,6 +140,54 @@ fn with_a_list_blessing_changes_the_list_and_not_the_expected_files() {
         .assert_file("known.txt", "a.in  # the answer differs from the one expected\n");
 }
 
+/// One input, whose answer is what `command` prints.
+fn one_file<'a>(input: &str, command: &str) -> Run<'a> {
+    let check = format!("out={command}");
+    let run = conformance().file("a.in", input);
+    run.args(["--files", "*.in", "--expected", "{stem}.out", "--check", &check])
+}
+
+#[test]
+fn any_text_that_is_blessed_passes_afterwards() {
+    for text in ["a\rb\r", "a\r\r\nb\n", "\u{feff}a\n", "a\r\n", ""] {
+        let blessed = one_file(text, "cat").env("SPECMILL", "bless").succeeds();
+        one_file(text, "cat")
+            .file("a.out", std::fs::read(blessed.folder().join("a.out")).unwrap())
+            .succeeds();
+    }
+}
+
+#[test]
+fn a_byte_order_mark_counts_in_an_answer_and_not_in_its_file() {
+    one_file("\u{feff}a", "cat").file("a.out", "a").exits(1).assert_stdout_contains("feff");
+    one_file("a", "cat").file("a.out", "\u{feff}a").succeeds();
+    let stale = one_file("b", "cat").file("a.out", "\u{feff}a");
+    stale.env("SPECMILL", "bless").succeeds().assert_file("a.out", "\u{feff}b");
+}
+
+#[test]
+fn a_command_that_fails_is_blessed_only_over_a_refusal() {
+    let bless = |old| one_file("", "false").file("a.out", old).env("SPECMILL", "bless");
+    bless("mine").exits(1).assert_file("a.out", "mine").assert_stdout_contains("remove the file");
+    let refusal = "{\n  \"out\": \"error\",\n  \"errors\": []\n}\n";
+    bless(r#"{"errors": ["old"]}"#).succeeds().assert_file("a.out", refusal);
+}
+
+#[test]
+fn too_many_errors_are_no_answer() {
+    let run = one_file("", "sh -c 'yes | head -n 1000001 >&2'").file("a.out", "");
+    run.exits(1).assert_stdout_contains("limit of 1000000 lines");
+}
+
+#[test]
+fn blessing_never_replaces_an_input() {
+    for expected in ["./{name}", "../in/{name}"] {
+        let run = conformance().file("in/a", "mine").env("SPECMILL", "bless");
+        let run = run.args(["--files", "in/*", "--expected", expected, "--check", "out=true"]);
+        run.exits(2).assert_file("in/a", "mine");
+    }
+}
+
 #[test]
 fn globs_and_lists_run_too() {
     let files = conformance().file("a.in", "bad").file("b.in", "good").args(CHECK);

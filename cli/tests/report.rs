@@ -17,7 +17,17 @@ fn implementation(case: &Case) -> Value {
 }
 
 conformance_suite!("tests/fixtures/words/manifest.json", name = words);
-conformance_suite!("tests/fixtures/words/manifest.json", tags = "a", name = tagged);
+conformance_suite!(
+    "tests/fixtures/words/manifest.json",
+    tags = "a",
+    name = tagged,
+    implementation = made()
+);
+
+fn made() -> fn(&Case) -> Value {
+    assert_ne!(std::env::var("FAULT").as_deref(), Ok("unmade"));
+    implementation
+}
 
 fn run_tests(results: &Path, filter: &str, fault: &str) {
     let tests = Program::new(std::env::current_exe().unwrap()).args([filter, "--test-threads=1"]);
@@ -34,6 +44,14 @@ fn results(folder: &Path, status: i32) -> Value {
 
 fn statuses(results: &Value) -> Vec<&str> {
     results.as_array().unwrap().iter().map(|result| result["status"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_suite_whose_implementation_cannot_be_made_is_in_the_report() {
+    let folder = tempfile::tempdir().unwrap();
+    run_tests(folder.path(), "words::", "");
+    run_tests(folder.path(), "tagged::", "unmade");
+    report(folder.path()).exits(1).assert_stdout_contains("this case never ran");
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn beside(input: &str, template: &str) -> Result<String> {
     let (folder, name) = split(input);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     match super::checks::fill(template, &[("stem", stem), ("name", name)]) {
-        (filled, None) => Ok(join(folder, &filled)),
+        (filled, None) => Ok(join(folder, filled.trim_start_matches("./"))),
         (_, Some(unknown)) => Err(SpecError::new(format!("`{{{unknown}}}` is not a placeholder"))
             .help("write `{stem}` for the input's name without its extension, or `{name}` for all of it")),
     }

@@ -33,7 +33,10 @@ impl Case {
     pub(super) fn load(entry: &Entry, expected: &Expected, root: &Path) -> Result<Self, Failure> {
         let content = match entry.input() {
             Input::Inline(text) => Content::Inline(text.to_owned()),
-            Input::File(name) => read(root, &name)?,
+            Input::File(name) => {
+                let (path, bytes) = read(root, &name)?;
+                Content::File(path, bytes)
+            }
             Input::Files(members) => {
                 let mut files = Vec::new();
                 for file in members {
@@ -195,7 +198,7 @@ pub(super) fn utf8(path: &Path) -> Result<&str, Failure> {
     path.to_str().ok_or_else(|| Failure::new(format!("the path `{}` is not UTF-8", path.display())))
 }
 
-fn read(root: &Path, name: &str) -> Result<Content, Failure> {
+pub(super) fn read(root: &Path, name: &str) -> Result<(PathBuf, Vec<u8>), Failure> {
     let unreadable = |cause: &dyn std::fmt::Display| {
         Failure::new(format!("cannot read the input `{name}`: {cause}"))
     };
@@ -208,7 +211,7 @@ fn read(root: &Path, name: &str) -> Result<Content, Failure> {
             Err(unreadable(&format!("it is larger than the limit of {} MiB", MAX_SPEC_BYTES >> 20)))
         }
         Ok(_) => match fs::read(&path) {
-            Ok(bytes) => Ok(Content::File(path, bytes)),
+            Ok(bytes) => Ok((path, bytes)),
             Err(error) => Err(unreadable(&error)),
         },
     }

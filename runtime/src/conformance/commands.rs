@@ -13,6 +13,9 @@ use super::implementation::{Form, Reply, Silence};
 use crate::engine::{self, Settings};
 use crate::{Failure, Program};
 
+/// Each line of stderr becomes a value, which takes many times the memory of a short line.
+const MOST_ERRORS: usize = 1_000_000;
+
 /// Commands that stand in for an implementation, with no adapter. Each answers one key.
 ///
 /// For a key that is `"success"` or `"error"`, status 0 is success and an ordinary other status an
@@ -64,8 +67,9 @@ impl Commands {
             return Err(Silence::NotAsked(Failure::new(cause)));
         };
         let stdout = visible::bytes(&run.stdout);
+        let is_refusal = run.ending.code() != Some(0);
         let value = match form {
-            _ if run.ending.code() != Some(0) => {
+            _ if is_refusal => {
                 Json::object().with(key, Json::string("error")).with("errors", trial.error_lines())
             }
             Form::Text => Json::string(&stdout),
@@ -74,7 +78,7 @@ impl Commands {
                 Silence::Broke(Failure::new(cause).head("stdout", &stdout))
             })?,
         };
-        Ok(Reply { stderr: trial.errors.concat(), ..Reply::new(value) })
+        Ok(Reply { stderr: trial.errors.concat(), is_refusal, ..Reply::new(value) })
     }
 
     fn answer_keys(&self, mut trial: Trial<'_>, keys: &Json) -> Result<Reply, Silence> {
@@ -106,7 +110,8 @@ impl Commands {
         } else if ran && value.get("errors").is_none() {
             value = value.with("errors", errors);
         }
-        Ok(Reply { answer: Answer { value, errors_are_lines: true }, stderr: String::new(), help })
+        let answer = Answer { value, errors_are_lines: true };
+        Ok(Reply { answer, stderr: String::new(), help, is_refusal: false })
     }
 }
 
@@ -156,6 +161,12 @@ impl Trial<'_> {
             return Err(Silence::Broke(
                 failure.field("command", &format!("{program:?}")).tail("stderr", &stderr),
             ));
+        }
+        if stderr.lines().nth(MOST_ERRORS).is_some() {
+            let cause = format!(
+                "the `{key}` command printed more than the limit of {MOST_ERRORS} lines on stderr"
+            );
+            return Err(Silence::Broke(Failure::new(cause).tail("stderr", &stderr)));
         }
         if has_path {
             stderr = self.without_path(stderr, self.case.utf8_path().map_err(Silence::NotAsked)?);

@@ -9,10 +9,13 @@ use specmill_formats::conformance::judge;
 use specmill_formats::json::Json;
 use specmill_formats::source::{self, Source};
 
+use super::case;
 use crate::Failure;
 use crate::support::exit_guard::ExitGuard;
 use crate::support::panics;
 use crate::support::rewrite::Rewrite;
+
+const MARK: char = '\u{feff}';
 
 /// What a comparison of your own returns: a `bool`, or a `Result<(), E>` whose error says what
 /// differs.
@@ -75,8 +78,14 @@ impl ExpectedFile<'_> {
         if !self.exists() {
             return Ok(None);
         }
-        let file = Source::read(self.root, self.name)?;
-        Ok(Some(if self.is_text() { Json::string(file.text()) } else { Json::parse(&file)? }))
+        // An answer may be text that no spec could be, such as lines that end with CR alone.
+        if self.is_text()
+            && let Ok((_, bytes)) = case::read(self.root, self.name)
+            && let Ok(text) = std::str::from_utf8(&bytes)
+        {
+            return Ok(Some(Json::string(text)));
+        }
+        Ok(Some(Json::parse(&Source::read(self.root, self.name)?)?))
     }
 
     /// Compares an answer with what was [`read`](Self::read).
@@ -95,26 +104,41 @@ impl ExpectedFile<'_> {
             // As text, the order of a map's keys would count, and that changes from run to run.
             Some(text)
                 if actual.as_str().is_none()
-                    && let Ok(value) = Json::parse_text(text) =>
+                    && let Ok(value) = Json::parse_text(&source::clean(text)) =>
             {
                 check(compare, &value, actual)
             }
-            // Git may have changed the file's line ends, so they can count on neither side.
-            Some(_) => {
-                check(compare, expected, &Json::string(&source::clean(&self.contents(actual))))
+            // Git may have changed the file's line ends, so they can count on neither side. An
+            // editor may have given it a byte-order mark, but none can have given the answer one.
+            Some(text) => {
+                let answer = self.contents(actual);
+                let bare = text.strip_prefix(MARK).filter(|_| !answer.starts_with(MARK));
+                let with_lf = |text: &str| Json::string(&text.replace("\r\n", "\n"));
+                check(compare, &with_lf(bare.unwrap_or(text)), &with_lf(&answer))
             }
         };
         checked
             .map_err(|failure| failure.note(format!("the expected answer is in `{}`", self.name)))
     }
 
-    pub(super) fn bless(&self, actual: &Json) -> Result<(), Failure> {
+    pub(super) fn bless(&self, actual: &Json, input: &str) -> Result<(), Failure> {
         let path = self.root.join(self.name);
+        if let (Ok(own), Ok(other)) = (path.canonicalize(), self.root.join(input).canonicalize())
+            && own == other
+        {
+            return Err(Failure::new(format!("blessing `{}` would replace the input", self.name)));
+        }
         let rewrite = Rewrite::lock(&path)?;
-        let crlf = std::fs::read(&path).is_ok_and(|old| source::has_crlf(&old));
-        rewrite.replace(
-            source::with_line_ends(&source::clean(&self.contents(actual)), crlf).as_bytes(),
-        )
+        let old = std::fs::read(&path).unwrap_or_default();
+        let mut new = self.contents(actual).replace("\r\n", "\n");
+        // A CR that is left before a line end would be read back as part of it.
+        if source::has_crlf(&old) || new.contains("\r\n") {
+            new = source::with_line_ends(&new, true);
+        }
+        if old.starts_with("\u{feff}".as_bytes()) && !new.starts_with(MARK) {
+            new.insert(0, MARK);
+        }
+        rewrite.replace(new.as_bytes())
     }
 
     fn contents(&self, answer: &Json) -> String {

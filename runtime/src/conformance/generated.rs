@@ -85,7 +85,7 @@ impl Generated {
         let tester = self.tester.get_or_init(|| {
             let _guard = ExitGuard::hold();
             let settings = index::settings(&mut self.index(), "").unwrap_or_default();
-            Tester::new(self.module, self.name, (self.suite)(), &settings, (self.implementation)())
+            Tester::new(self.module, self.name, (self.suite)(), &settings, self.implementation)
         });
         match tester {
             Ok(tester) => tester,

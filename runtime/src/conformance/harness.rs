@@ -91,7 +91,7 @@ impl Harness {
             };
             let has_paths = matches!(suite.plan.layout, Layout::Files(_));
             let tester =
-                Arc::new(Tester::new(self.owner, &name, suite, &settings, implementation)?);
+                Arc::new(Tester::new(self.owner, &name, suite, &settings, || implementation)?);
             for entry in entries {
                 let (tester, skipped) = (tester.clone(), entry.skip.is_some());
                 let name = test_name(&name, &entry, has_paths);

@@ -15,7 +15,7 @@ use crate::support::exit_guard::ExitGuard;
 use crate::support::panics;
 use crate::support::threads::{self, Slot};
 
-type Function = dyn Fn(&Case) -> serde_json::Result<String> + Send + Sync;
+type Function = dyn for<'a> Answers<'a> + Send + Sync;
 
 /// What a suite is run against. It is made `from` a function of a [`Case`] that returns any
 /// `Serialize` type, an [`Adapter`], or [`Commands`].
@@ -41,6 +41,8 @@ pub(super) struct Reply {
     pub(super) answer: Answer,
     pub(super) stderr: String,
     pub(super) help: Option<String>,
+    /// A command failed where its output was wanted, which is also how a script crashes.
+    pub(super) is_refusal: bool,
 }
 
 impl Reply {
@@ -49,6 +51,7 @@ impl Reply {
             answer: Answer { value, errors_are_lines: false },
             stderr: String::new(),
             help: None,
+            is_refusal: false,
         }
     }
 }
@@ -67,7 +70,7 @@ pub(super) enum Silence {
 impl Implementation {
     /// A function or closure. Unlike `from`, this infers the type of a closure's parameter.
     pub fn function<R: Serialize>(function: impl Fn(&Case) -> R + Send + Sync + 'static) -> Self {
-        Self(Kind::Function(Arc::new(move |case| serde_json::to_string(&function(case)))))
+        Self::from(function)
     }
 
     pub(super) fn ask(
@@ -96,9 +99,21 @@ impl Implementation {
     }
 }
 
-impl<F: Fn(&Case) -> R + Send + Sync + 'static, R: Serialize> From<F> for Implementation {
+/// A function of a [`Case`]. Unlike a bound on `Fn`, this lets its answer borrow from the case.
+pub trait Answers<'a> {
+    /// The answer, as JSON.
+    fn answer(&self, case: &'a Case) -> serde_json::Result<String>;
+}
+
+impl<'a, F: Fn(&'a Case) -> R, R: Serialize> Answers<'a> for F {
+    fn answer(&self, case: &'a Case) -> serde_json::Result<String> {
+        serde_json::to_string(&self(case))
+    }
+}
+
+impl<F: for<'a> Answers<'a> + Send + Sync + 'static> From<F> for Implementation {
     fn from(function: F) -> Self {
-        Self::function(function)
+        Self(Kind::Function(Arc::new(function)))
     }
 }
 
@@ -122,7 +137,7 @@ fn call(function: Arc<Function>, case: Case, timeout: Duration) -> Result<Json, 
     let work = move || {
         // Past its deadline the thread has no other guard, and an exit would hide the failure.
         let _guard = ExitGuard::hold_this_thread();
-        let returned = panic::catch_unwind(AssertUnwindSafe(|| function(&case)));
+        let returned = panic::catch_unwind(AssertUnwindSafe(|| function.answer(&case)));
         drop(case);
         sender.put(returned);
     };

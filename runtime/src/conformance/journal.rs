@@ -14,7 +14,7 @@ use specmill_formats::hash;
 use specmill_formats::json::Json;
 use specmill_formats::report::CaseResult;
 
-use super::run::Run;
+use super::Suite;
 use crate::support::lock::Lock;
 use crate::support::settings;
 use crate::{Failure, Outcome};
@@ -30,11 +30,16 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    pub(super) fn open(parent: &Path, owner: &str, name: &str, run: &Run) -> Result<Self, Failure> {
-        let plan = &run.suite.plan;
+    pub(super) fn open(
+        parent: &Path,
+        owner: &str,
+        name: &str,
+        suite: &Suite,
+    ) -> Result<Self, Failure> {
+        let plan = &suite.plan;
         let Filter { suites, tags, level, id } = &plan.filter;
         let key = format!("{:?}", (owner, name, plan.source(), suites, tags, level, id));
-        let journal = Self { folder: run.root.join(parent).join(digest(&key)) };
+        let journal = Self { folder: settings::package_root().join(parent).join(digest(&key)) };
         let cannot = |error| journal.cannot_write(&error);
         fs::create_dir_all(&journal.folder).map_err(cannot)?;
         let _lock = Lock::wait(&journal.folder).map_err(cannot)?;
@@ -53,7 +58,7 @@ impl Journal {
         let listed = digest(this_run.as_deref().unwrap_or_default()) + ".run";
         if this_run.is_none() || !journal.folder.join(&listed).exists() {
             let label = if name.is_empty() { owner.to_owned() } else { format!("{owner}::{name}") };
-            journal.write(SUITE_FILE, &describe(&label, run)?.to_string())?;
+            journal.write(SUITE_FILE, &describe(&label, suite)?.to_string())?;
             journal.write(&stamp, &built)?;
             journal.write(&listed, "")?;
         }
@@ -85,8 +90,8 @@ impl Journal {
     }
 }
 
-fn describe(label: &str, run: &Run) -> Result<Json, Failure> {
-    let catalogue = run.suite.load()?;
+fn describe(label: &str, suite: &Suite) -> Result<Json, Failure> {
+    let catalogue = suite.load()?;
     let mut cases = Vec::with_capacity(catalogue.entries.len());
     for entry in &catalogue.entries {
         let case = Json::object()
@@ -105,7 +110,7 @@ fn describe(label: &str, run: &Run) -> Result<Json, Failure> {
     Ok(Json::object()
         .with("version", Json::count(1))
         .with("name", Json::string(label))
-        .with("source", Json::string(run.suite.plan.source()))
+        .with("source", Json::string(suite.plan.source()))
         .with("sizes", census)
         .with("cases", Json::array(cases)))
 }

@@ -9,6 +9,7 @@ use specmill_formats::conformance::known::Changes;
 use specmill_formats::conformance::{Entry, Expected, Input, Layout, Settings, judge};
 use specmill_formats::json::Json;
 use specmill_formats::report::CaseResult;
+use specmill_formats::source;
 
 use super::comparison::{self, ExpectedFile};
 use super::implementation::{Form, Reply, Silence};
@@ -147,7 +148,7 @@ impl Run {
                 *extras = Json::object().with("expected", written.clone());
             }
         };
-        let Reply { answer, stderr, help } = self
+        let Reply { answer, stderr, help, is_refusal } = self
             .implementation
             .ask(case, form, self.timeout)
             .inspect_err(|_| record_expected(extras))?;
@@ -167,13 +168,14 @@ impl Run {
             && entry.known.is_none()
             && !(has_list && stored.is_some())
         {
-            if self.blessing {
-                return file(path)
-                    .bless(&answer.value)
-                    .map(|()| Outcome::Pass)
-                    .map_err(Silence::NotAsked);
+            if is_refusal && stored.as_ref().is_some_and(|old| !has_errors(old)) {
+                failure = failure.help("the command failed; to bless that, remove the file first");
+            } else if self.blessing {
+                let blessed = file(path).bless(&answer.value, &entry.file);
+                return blessed.map(|()| Outcome::Pass).map_err(Silence::NotAsked);
+            } else {
+                failure = failure.help("if the answer is right, rerun with SPECMILL=bless");
             }
-            failure = failure.help("if the answer is right, rerun with SPECMILL=bless");
         }
         record_expected(extras);
         *extras = std::mem::replace(extras, Json::object()).with("actual", answer.value);
@@ -253,4 +255,9 @@ impl Run {
         self.save()?;
         self.not_asked.get().cloned().map_or(Ok(()), Err)
     }
+}
+
+/// Whether an expected file, read as JSON or as text, already holds a refusal.
+fn has_errors(stored: &Json) -> bool {
+    Json::parse_text(&source::clean(&stored.to_text())).is_ok_and(|old| old.get("errors").is_some())
 }

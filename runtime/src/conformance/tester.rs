@@ -20,12 +20,15 @@ impl Tester {
         name: &str,
         suite: Suite,
         settings: &Settings,
-        implementation: Implementation,
+        implementation: impl FnOnce() -> Implementation,
     ) -> Result<Self, Failure> {
-        let run = Run::new(suite, settings, implementation)?;
+        // The cases are listed first, so that a report has them even if making the implementation panics.
         let journal =
-            settings::report_folder().map(|folder| Journal::open(&folder, owner, name, &run));
-        Ok(Self { journal: journal.transpose()?, run })
+            settings::report_folder().map(|folder| Journal::open(&folder, owner, name, &suite));
+        Ok(Self {
+            journal: journal.transpose()?,
+            run: Run::new(suite, settings, implementation())?,
+        })
     }
 
     /// `can_skip` is whether the test runner can skip a test that has started.

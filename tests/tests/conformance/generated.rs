@@ -157,3 +157,25 @@ conformance_suite!(
     known_failures = "tests/conformance/fixtures/none-known.txt",
     name = listed,
 );
+
+/// Generated code does not depend on what names mean in the user's module.
+#[no_implicit_prelude]
+#[expect(dead_code, non_camel_case_types, non_upper_case_globals, unused_imports)]
+mod shadowed {
+    use ::core::prelude::v1::derive as test;
+
+    struct str;
+    const id: () = ();
+
+    /// An answer may borrow from its case.
+    fn implementation(case: &super::Case) -> &::core::primitive::str {
+        case.text()
+    }
+
+    ::specmill::conformance_suite!(
+        cases = "tests/conformance/fixtures/examples.json",
+        id = "/example",
+        input = "/text",
+        expected = "/text",
+    );
+}
