@@ -7,6 +7,9 @@ use proc_macro::{Span, TokenStream};
 
 use crate::{code, names};
 
+/// The full path of `#[test]` takes longer to resolve, which shows in a large suite.
+const MOST_WITH_FULL_PATH: usize = 500;
+
 /// One test.
 pub(crate) struct Test {
     /// The case's id or title, as its spec wrote it.
@@ -57,7 +60,8 @@ impl TestTree {
 
     fn write(self, root: &str, text: &mut String, written: &mut Vec<TokenStream>) {
         // The root may be the user's module, in which `test` can be another macro, such as tokio's.
-        let attribute = if root.is_empty() { "::core::prelude::v1::test" } else { "test" };
+        let is_exact = root.is_empty() && self.tests.len() <= MOST_WITH_FULL_PATH;
+        let attribute = if is_exact { "::core::prelude::v1::test" } else { "test" };
         let labels: Vec<&str> = self.tests.iter().map(|test| test.label.as_str()).collect();
         for (name, test) in names::distinct(&labels).into_iter().zip(self.tests) {
             let ignore = test

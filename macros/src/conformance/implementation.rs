@@ -18,14 +18,13 @@ pub(super) fn expression(options: &Options) -> Result<TokenStream> {
         Some(name) => Some(package::binary(&name.string()?, name.span(), &specmill)?),
         None => None,
     };
-    let (mut constructor, mut span) =
-        ("<$0::conformance::Implementation as ::core::convert::From<_>>::from", Span::call_site());
+    let (mut constructor, mut span) = ("of", Span::call_site());
     let value = match (options.get("implementation"), binary) {
         (Some(given), _) => {
             let first = &given.trees()[0];
             // Only a bound that names `Fn` lets a closure leave out the type of its parameter.
             if is_punct(first, '|') || first.to_string() == "move" {
-                constructor = "$0::conformance::Implementation::function";
+                constructor = "function";
             }
             span = given.span();
             given.tokens()
@@ -36,7 +35,8 @@ pub(super) fn expression(options: &Options) -> Result<TokenStream> {
         }
         (None, None) => code::parse("implementation"),
     };
-    Ok(code::spanned(&format!("{constructor}($1)"), span, &[specmill, value]))
+    let call = format!("$0::conformance::Implementation::{constructor}($1)");
+    Ok(code::spanned(&call, span, &[specmill, value]))
 }
 
 /// A command whose first word is the name in `bin` runs that binary of the package.

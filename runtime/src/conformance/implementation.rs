@@ -73,6 +73,12 @@ impl Implementation {
         Self::from(function)
     }
 
+    /// `from` for generated code, where that trait may be out of scope.
+    #[doc(hidden)]
+    pub fn of(implementation: impl Into<Self>) -> Self {
+        implementation.into()
+    }
+
     pub(super) fn ask(
         &self,
         case: Case,
