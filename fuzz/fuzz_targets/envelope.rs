@@ -10,6 +10,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let frame = parse_frame(bytes);
     assert!(strict.is_err() || lenient.is_ok());
     if let Ok(frame) = frame {
-        assert_eq!(frame, serde_json::from_slice::<Value>(bytes).unwrap());
+        match serde_json::from_slice::<Value>(bytes) {
+            Ok(value) => assert_eq!(frame, value),
+            Err(error) => assert!(error.to_string().starts_with("number out of range")),
+        }
     }
 });

@@ -80,14 +80,16 @@ impl<'a> View<'a> {
     }
 }
 
-/// An integer if it fits 64 bits, or else the nearest float. One that no float holds is null.
+/// An integer if it fits 64 bits, or else the nearest float. One that no float holds stays text.
 fn number(text: &str) -> Value {
     if let Ok(integer) = text.parse::<u64>() {
         return integer.into();
     }
     match text.parse::<i64>() {
         Ok(integer) if integer != 0 => integer.into(),
-        _ => text.parse().ok().and_then(Number::from_f64).map_or(Value::Null, Value::Number),
+        _ => {
+            text.parse().ok().and_then(Number::from_f64).map_or_else(|| text.into(), Value::Number)
+        }
     }
 }
 

@@ -193,7 +193,8 @@ fn the_framing_alone_takes_any_value_on_one_line() {
 }
 
 #[test]
-fn an_integer_past_64_bits_is_the_nearest_float() {
+fn a_huge_number_is_the_nearest_float_or_else_keeps_its_text() {
+    assert_eq!(envelope::parse_frame("[4e999]\n"), Ok(json!(["4e999"])));
     let frame = envelope::parse_frame("444444444444444444444444444\n").unwrap();
     assert_eq!(frame.as_f64(), Some(4.444_444_444_444_444e26));
 }
