@@ -24,6 +24,10 @@ pub fn parse(check: &str) -> Result<(&str, Vec<String>), SpecError> {
         return Err(fault(&format!("has `{operator}`, but is run without a shell"))
             .help("quote it, or start a shell, as in `sh -c 'tool \"$0\" | other' {path}`"));
     }
+    if words.iter().any(|word| word == "{}") && !command.contains("'{}'") {
+        return Err(fault("has `{}`, which is no placeholder")
+            .help("write `{path}` for the input's file, or `'{}'` for those two characters"));
+    }
     for word in &words {
         check_spelling(word)?;
     }
@@ -112,6 +116,7 @@ mod tests {
     fn other_braces_pass_and_a_misspelt_placeholder_does_not() {
         assert_eq!(parse("parse=awk '{print}' ${PATH} {path}").unwrap().1.len(), 4);
         assert_eq!(parse("parse=cat {paht}").unwrap_err().advice(), Some("did you mean `{path}`?"));
+        assert!(parse("parse=cat {}").is_err() && parse("parse=jq '{}'").is_ok());
         assert!(parse("tool --mode=x").unwrap_err().message().ends_with("names no key"));
     }
 }

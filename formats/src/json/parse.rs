@@ -98,6 +98,7 @@ mod tests {
         assert_eq!(fault("{\"a\":1,\"a\":2}"), "1:8 the key `a` is given twice; remove one");
         assert_eq!(fault("[\"é\n\"]"), "1:2 this string does not end on its line; add `\"`");
         assert_eq!(fault(""), "1:1 expected a JSON value, but the text ends");
+        assert!(fault(r#"["\udcff"]"#).starts_with("1:4 this is half of a surrogate pair"));
         assert!(fault(r#"["a\d"]"#).starts_with("1:5 this is not an escape"));
     }
 

@@ -241,6 +241,12 @@ impl Scanner<'_> {
                 b'\\' => match escape(bytes, at) {
                     Some((_, next)) => (at, escaped) = (next, true),
                     None if !bytes[at..].contains(&b'"') => at = length,
+                    None if code_unit(bytes, at).is_some() => {
+                        return self.refuse(
+                            at + 1,
+                            "this is half of a surrogate pair, and so no character",
+                        );
+                    }
                     None => {
                         return self.refuse(
                             at + 1,

@@ -104,7 +104,8 @@ impl Files {
         let ignore = reason.map(|reason| format!("#[ignore = {reason:?}]")).unwrap_or_default();
         for ((glob, paths), name) in self.globs.iter().zip(names) {
             let call = format!("{root}{}.new_files({glob:?}, &{paths:?})", suite.item);
-            let _ = write!(items, "#[test] {ignore} fn {name}() {{ {call}; }}");
+            let _ =
+                write!(items, "#[::core::prelude::v1::test] {ignore} fn {name}() {{ {call}; }}");
             // A document may get its first block.
             items.extend(paths.iter().map(|path| package::watch(path)));
         }

@@ -85,7 +85,7 @@ fn test(suite: &Suite, entry: &Value, derived_name: &str) -> Result<TokenStream>
     if suite.taken.functions.contains(&name) {
         name += "_case";
     }
-    let function = format!("$0 #[test] {ignore} fn {name}() {{ {call}; }}");
+    let function = format!("$0 #[::core::prelude::v1::test] {ignore} fn {name}() {{ {call}; }}");
     let mut test = code::spanned(&function, span, &[attributes.iter().cloned().collect()]);
     test.extend(code::parse(&watches));
     Ok(test)

@@ -225,3 +225,11 @@ mod beside_its_names {
     #[cfg(unix)]
     iospec! { name = specmill_tests, program = specmill_tests::sh("echo hi"), runs: "hi" }
 }
+
+mod beside_another_test_macro {
+    #[expect(unused_imports)]
+    use tokio::test;
+
+    specmill::iospec! { bin = "notes", says { args = ["say", "hi"] }: "hi" }
+    specmill::iospec!(bin = "notes", file = "tests/iospec/specs/cmd/*.io");
+}
