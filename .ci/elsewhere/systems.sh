@@ -7,5 +7,5 @@ rust=$PWD/target/ci/rust
 [[ -d $rust ]] || micromamba create -yq -p "$rust" -c conda-forge rust=1.96.0 "${targets[@]/#/rust-std-}"
 for target in "${targets[@]}"; do
     PATH="$rust/bin:$PATH" RUSTFLAGS='-D warnings' \
-        cargo check --workspace --all-targets --all-features --target "$target" --target-dir target/ci/systems
+        cargo check --keep-going --workspace --all-targets --all-features --target "$target" --target-dir target/ci/systems
 done

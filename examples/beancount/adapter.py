@@ -39,7 +39,9 @@ def balances(entries: data.Directives) -> dict[str, dict[str, str]]:
 
 
 def run_query(query: str, entries: data.Directives, options: Json) -> Json:
-    connection = beanquery.connect("beancount:", entries=entries, errors=[], options=options)
+    connection = beanquery.connect(
+        "beancount:", entries=entries, errors=[], options=options
+    )
     try:
         cursor = connection.execute(query)
         rows = cursor.fetchall()
@@ -65,7 +67,9 @@ def observe(request: Json) -> Json:
         "errors": [error.message for error in errors],
         "error_types": types,
         "directives": len(entries),
-        "accounts": [entry.account for entry in entries if isinstance(entry, data.Open)],
+        "accounts": [
+            entry.account for entry in entries if isinstance(entry, data.Open)
+        ],
     }
     if "balance" in asks:
         answer["balance"] = balances(entries)

@@ -1,9 +1,7 @@
 //! `ParseHarness`, and the values that it gives.
 
-use std::path::PathBuf;
-
 use serde::Deserialize;
-use specmill::runspec::{Constraint, ErrorKind, Kind, Origin, ParseHarness};
+use specmill::runspec::{ErrorKind, Kind, Origin, ParseHarness};
 use specmill_tests::{assert_mentions, failure_of};
 
 fn store() -> ParseHarness {
@@ -150,10 +148,14 @@ fn a_path_is_resolved_whether_or_not_it_exists() {
         ("./~", "~"),
         ("", ""),
     ] {
-        assert_eq!(harness.expect_ok(given).get::<PathBuf>("file"), root.join(path), "{given}");
+        assert_eq!(
+            harness.expect_ok(given).get::<std::path::PathBuf>("file"),
+            root.join(path),
+            "{given}"
+        );
     }
     for given in ["loop", "~no-such-user/x"] {
-        harness.expect_error(given, ErrorKind::BadValue(Constraint::Type));
+        harness.expect_error(given, ErrorKind::BadValue(specmill::runspec::Constraint::Type));
     }
 }
 

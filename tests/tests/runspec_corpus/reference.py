@@ -29,7 +29,9 @@ def plain(value: Any) -> Any:
     return value
 
 
-def parse(harness: ParseHarness, argv: list[str], env: dict[str, str]) -> dict[str, Any]:
+def parse(
+    harness: ParseHarness, argv: list[str], env: dict[str, str]
+) -> dict[str, Any]:
     os.environ.update(env)
     try:
         with contextlib.redirect_stdout(io.StringIO()):
