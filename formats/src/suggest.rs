@@ -15,7 +15,7 @@ pub fn nearest<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
     let mut limit = given.len().max(3) / 3 + 1;
     for &name in known {
         if name.len().abs_diff(given.len()) < limit {
-            let distance = strsim::osa_distance(&given, &name.to_lowercase());
+            let distance = self::distance(&given, &name.to_lowercase());
             if distance < limit {
                 (best, limit) = (Some(name), distance);
             }
@@ -25,6 +25,26 @@ pub fn nearest<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
     let is_longer =
         |name: &&str| name.strip_prefix(&given).is_some_and(|rest| rest.starts_with('_'));
     best.or_else(|| known.iter().copied().find(is_longer))
+}
+
+/// The fewest characters to add, drop, change or swap with a neighbour, to make one name the other.
+/// (strsim would add a fiftieth to a cold build.)
+pub(crate) fn distance(left: &str, right: &str) -> usize {
+    let [left, right] = [left, right].map(|name| name.chars().collect::<Vec<char>>());
+    let width = right.len() + 1;
+    let mut table = vec![0; (left.len() + 1) * width];
+    for at in 0..table.len() {
+        let (i, j) = (at / width, at % width);
+        table[at] = i + j;
+        if i > 0 && j > 0 {
+            let changed = table[at - width - 1] + usize::from(left[i - 1] != right[j - 1]);
+            table[at] = changed.min(table[at - 1] + 1).min(table[at - width] + 1);
+        }
+        if i > 1 && j > 1 && left[i - 1] == right[j - 2] && left[i - 2] == right[j - 1] {
+            table[at] = table[at].min(table[at - 2 * width - 2] + 1);
+        }
+    }
+    table[table.len() - 1]
 }
 
 /// "did you mean …?" if a known name is near `given`, or else the known names.
@@ -53,6 +73,13 @@ mod tests {
     #[test]
     fn a_typo_finds_its_name() {
         assert_eq!(advice("tiemout_ms", &["bin", "timeout_ms"]), "did you mean `timeout_ms`?");
+    }
+
+    #[test]
+    fn each_kind_of_slip_counts_once() {
+        let distances =
+            ["path", "pat", "paths", "päth", "paht", "apht", ""].map(|it| distance(it, "path"));
+        assert_eq!(distances, [0, 1, 1, 1, 1, 2, 4]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The value of an option: a literal, a list, a map, or any expression.
 
 use proc_macro::{Delimiter, Span, TokenStream, TokenTree};
+use specmill_formats::iospec::rust;
 use specmill_formats::json::Json;
 
 use crate::error::{Error, Result};
@@ -73,17 +74,16 @@ impl Value {
 
     pub(crate) fn string(&self) -> Result<String> {
         if let [TokenTree::Literal(literal)] = self.trees()
-            && let Ok(literal) = litrs::StringLit::parse(literal.to_string())
+            && let Some(value) = rust::value_of(&literal.to_string())
         {
-            return Ok(literal.into_value());
+            return Ok(value);
         }
         Err(self.expected("a string in double quotes"))
     }
 
     pub(crate) fn integer(&self) -> Result<u64> {
         if let [TokenTree::Literal(literal)] = self.trees()
-            && let Ok(literal) = litrs::IntegerLit::parse(literal.to_string())
-            && let Some(value) = literal.value()
+            && let Some(value) = whole_number(&literal.to_string())
         {
             return Ok(value);
         }
@@ -191,6 +191,17 @@ impl Value {
     }
 }
 
+/// The value of an integer literal, in any base and with any suffix.
+fn whole_number(literal: &str) -> Option<u64> {
+    let digits = literal.split(['u', 'i']).next()?.replace('_', "");
+    match digits.split_at_checked(2) {
+        Some(("0x", digits)) => u64::from_str_radix(digits, 16).ok(),
+        Some(("0o", digits)) => u64::from_str_radix(digits, 8).ok(),
+        Some(("0b", digits)) => u64::from_str_radix(digits, 2).ok(),
+        _ => digits.parse().ok(),
+    }
+}
+
 pub(crate) fn is_punct(token: &TokenTree, character: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
 }
@@ -209,4 +220,16 @@ fn flatten(tokens: TokenStream) -> Vec<TokenTree> {
         }
     }
     flat
+}
+
+#[cfg(test)]
+mod tests {
+    use super::whole_number;
+
+    #[test]
+    fn a_whole_number_is_read_as_rust_reads_it() {
+        let numbers = ["7", "5_000u64", "0xff", "0o17_i32", "0b11", "1.0", "1e3", "\"1\"", "-1"];
+        let expected = [Some(7), Some(5000), Some(255), Some(15), Some(3), None, None, None, None];
+        assert_eq!(numbers.map(whole_number), expected);
+    }
 }

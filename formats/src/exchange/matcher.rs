@@ -330,6 +330,10 @@ mod tests {
     fn resemblance_ignores_case_accents_and_whitespace_only() {
         assert!(pattern("Olá,  *STRASSE").resembles("ola,x\n straße".as_bytes()));
         assert!(!pattern("Olá!").resembles(b"ola?"));
+        assert!(
+            pattern("Łódź Việt καλημέρα ёж").resembles("lodz vie\u{323}t καλημερα еж".as_bytes())
+        );
+        assert!(!pattern("мама").resembles(b"mama") && !pattern("2×3").resembles(b"2x3"));
         assert!(!pattern("が").resembles("か".as_bytes()));
     }
 }

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use unicode_normalization::char::{decompose_canonical, is_combining_mark};
-
 use super::matcher::Matcher;
 
 /// Pieces of text, with a wildcard between each two that matches any text or none.
@@ -82,15 +80,27 @@ impl Pattern {
 }
 
 fn fold(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
+    const ACCENTED: &str = "ΆΈΉΊΌΎΏΪΫЁ";
+    const UNACCENTED: &str = "ΑΕΗΙΟΥΩΙΥЕ";
+    let (mut folded, mut bytes) = (String::with_capacity(text.len()), [0; 4]);
     // Upper case, since that makes one of `ß` and `ss`, and of both forms of sigma.
     for character in text.to_uppercase().chars() {
-        decompose_canonical(character, |part| {
-            let is_accent = part < '\u{370}' && is_combining_mark(part);
-            if !part.is_whitespace() && !is_accent {
-                folded.push(part);
+        match character {
+            // Latin letters only: to spell out other scripts would make one of different words.
+            'À'..='ɏ' | 'Ḁ'..='ỿ' if character.is_alphabetic() => {
+                let plain = deunicode::deunicode_char(character).unwrap_or("?");
+                folded += &plain.to_ascii_uppercase();
             }
-        });
+            '\u{300}'..='\u{36f}' => {}
+            _ if character.is_whitespace() => {}
+            _ if character.is_ascii() => folded.push(character),
+            _ => {
+                folded += match ACCENTED.find(character) {
+                    Some(at) => &UNACCENTED[at..at + 2],
+                    None => character.encode_utf8(&mut bytes),
+                }
+            }
+        }
     }
     folded
 }

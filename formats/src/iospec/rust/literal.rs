@@ -1,6 +1,6 @@
 //! The text of a Rust string literal, and a literal for a text.
 
-use litrs::{ByteStringLit, StringLit};
+use rustc_literal_escaper::{unescape_byte_str, unescape_str};
 
 use super::super::lines::INDENT;
 use crate::visible;
@@ -8,16 +8,40 @@ use crate::visible;
 /// The text of a string literal, given its source. One that opens with a line break loses that, the
 /// indentation that its lines share, and the blanks before its closing quote.
 pub fn text_of(literal: &str) -> Option<String> {
-    let value = StringLit::parse(literal).ok()?.into_value();
+    let value = value_of(literal)?;
     Some(match block_in(literal, &value) {
         Some(block) => dedent(block),
-        None => value.into_owned(),
+        None => value,
     })
 }
 
-/// The bytes of a byte string literal, given its source.
+/// The value of a string literal as Rust has it, given source that Rust has accepted.
+pub fn value_of(literal: &str) -> Option<String> {
+    let (inside, is_raw) = inside(literal)?;
+    if is_raw {
+        return Some(inside.to_owned());
+    }
+    let mut value = String::with_capacity(inside.len());
+    unescape_str(inside, |_, character| character.map_or((), |it| value.push(it)));
+    Some(value)
+}
+
+/// The same for a byte string literal.
 pub fn bytes_of(literal: &str) -> Option<Vec<u8>> {
-    Some(ByteStringLit::parse(literal).ok()?.value().to_vec())
+    let (inside, is_raw) = inside(literal.strip_prefix('b')?)?;
+    if is_raw {
+        return Some(inside.into());
+    }
+    let mut bytes = Vec::with_capacity(inside.len());
+    unescape_byte_str(inside, |_, byte| byte.map_or((), |it| bytes.push(it)));
+    Some(bytes)
+}
+
+/// What is between the quotes, and whether the literal is raw.
+fn inside(literal: &str) -> Option<(&str, bool)> {
+    let raw = literal.strip_prefix('r');
+    let quoted = raw.map_or(literal, |rest| rest.trim_matches('#'));
+    Some((quoted.strip_prefix('"')?.strip_suffix('"')?, raw.is_some()))
 }
 
 /// The lines after the opening break, if the source itself breaks its line there.
@@ -62,7 +86,7 @@ fn dedent(block: &str) -> String {
 /// A literal whose text is `text`, in the style of the `old` one, on a line that is indented by
 /// `margin`.
 pub(super) fn literal_for(text: &str, old: &str, margin: &str) -> String {
-    let old_value = StringLit::parse(old).map(StringLit::into_value).unwrap_or_default();
+    let old_value = value_of(old).unwrap_or_default();
     let old_block = block_in(old, &old_value);
     let raw = old.starts_with('r') || text.contains(['"', '\\']);
     if old_block.is_some() || text.trim_end_matches('\n').contains('\n') {
@@ -118,6 +142,17 @@ mod tests {
         assert_eq!(text_of("\"  \n    a\n\n      b\n  \"").unwrap(), "a\n\n  b\n");
         assert_eq!(text_of("r#\"\n\t\\n\"\"#").unwrap(), "\\n\"");
         assert_eq!(text_of(r#""\n  a\n""#).unwrap(), "\n  a\n");
+    }
+
+    #[test]
+    fn values_are_those_that_rust_gives() {
+        assert_eq!(value_of("\"\\u{e9}\\x41\\\n\n  b\"").unwrap(), "éAb");
+        assert_eq!(value_of(r###"r##"#\n"#"##"###).unwrap(), "#\\n\"#");
+        assert_eq!(bytes_of(r#"b"\xff\0""#).unwrap(), [255, 0]);
+        assert_eq!(bytes_of(r#"br"\0""#).unwrap(), b"\\0");
+        for other in ["b\"a\"", "c\"a\"", "'a'", "\"a\"suffix", "r#type", "1"] {
+            assert_eq!(value_of(other), None, "{other}");
+        }
     }
 
     #[test]

@@ -5,7 +5,7 @@ mod tokens;
 
 use std::ops::Range;
 
-pub use literal::{bytes_of, text_of};
+pub use literal::{bytes_of, text_of, value_of};
 use literal::{indentation, literal_for};
 use tokens::Token;
 

@@ -259,7 +259,7 @@ fn refuse_near_misses(files: &Files, table: &Item, known: &[&str]) -> Result<(),
         for name in known {
             let is_typo = name.len() > 6
                 && name.len().abs_diff(key.len()) <= 1
-                && strsim::osa_distance(name, &key) <= 1;
+                && crate::suggest::distance(name, &key) <= 1;
             if is_typo || same_name(name, &key) {
                 let message = format!("the key `{}` does nothing", entry.key);
                 return Err(files.error(entry.at, message).help(format!("write `{name}`")));
