@@ -2,17 +2,14 @@
 
 use std::sync::OnceLock;
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
-use super::secrets;
+use super::{secrets, tables};
 use crate::source::{Place, Source, SpecError};
 
 /// A position in one of a spec's files.
 #[derive(Clone, Copy, Default)]
 pub struct At {
-    file: usize,
-    offset: usize,
+    pub(super) file: usize,
+    pub(super) offset: usize,
 }
 
 /// A value, with the key that it has in its table or that its list has.
@@ -80,13 +77,9 @@ impl Files {
     pub(super) fn parse(&mut self, source: Source) -> Result<Vec<Item>, SpecError> {
         let file = self.sources.len();
         self.sources.push(source);
-        match DeTable::parse(self.sources[file].text()) {
-            Ok(table) => Ok(entries(table.into_inner(), file).0),
-            Err(error) => {
-                let offset = error.span().map_or(0, |span| span.start);
-                Err(self.error(At { file, offset }, format!("invalid TOML: {}", error.message())))
-            }
-        }
+        tables::parse(self.sources[file].text(), file).map_err(|(offset, message)| {
+            self.error(At { file, offset }, format!("invalid TOML: {message}"))
+        })
     }
 
     pub(super) fn name(&self, at: At) -> &str {
@@ -155,55 +148,4 @@ impl Files {
             _ => Err(self.expected(item, "a table")),
         }
     }
-}
-
-/// A table's entries in the order in which they first appear, and the offset of the first.
-fn entries(table: DeTable<'_>, file: usize) -> (Vec<Item>, usize) {
-    let mut items = Vec::with_capacity(table.len());
-    let mut order = Vec::with_capacity(table.len());
-    for (key, value) in table {
-        let offset = key.span().start;
-        // `[a.b.c]` declares `b` even if `[a.b]`, which its key points at, comes later.
-        let (data, inner) = data(value, key.get_ref(), file);
-        order.push((offset.min(inner) as u64) << 32 | items.len() as u64);
-        items.push(Some(Item {
-            key: key.into_inner().into_owned(),
-            at: At { file, offset },
-            data,
-        }));
-    }
-    order.sort_unstable();
-    let mut sorted = Vec::with_capacity(items.len());
-    for rank in &order {
-        if let Some(item) = items[*rank as u32 as usize].take() {
-            sorted.push(item);
-        }
-    }
-    (sorted, order.first().map_or(usize::MAX, |rank| (rank >> 32) as usize))
-}
-
-fn data(value: Spanned<DeValue<'_>>, key: &str, file: usize) -> (Data, usize) {
-    let data = match value.into_inner() {
-        DeValue::Table(table) => {
-            let (entries, first) = entries(table, file);
-            return (Data::Table(entries), first);
-        }
-        DeValue::Array(values) => {
-            let mut items = Vec::new();
-            for value in values {
-                let at = At { file, offset: value.span().start };
-                items.push(Item { key: key.to_owned(), at, data: data(value, key, file).0 });
-            }
-            Data::List(items)
-        }
-        DeValue::String(text) => Data::Text(text.into_owned()),
-        DeValue::Integer(number) => match i64::from_str_radix(number.as_str(), number.radix()) {
-            Ok(number) => Data::Integer(number),
-            Err(_) => Data::Other,
-        },
-        DeValue::Float(number) => number.as_str().parse().map_or(Data::Other, Data::Float),
-        DeValue::Boolean(value) => Data::Bool(value),
-        DeValue::Datetime(_) => Data::Other,
-    };
-    (data, usize::MAX)
 }

@@ -15,6 +15,7 @@ mod parse;
 mod pattern;
 mod secrets;
 mod spec;
+mod tables;
 mod value;
 
 #[cfg(feature = "testing")]

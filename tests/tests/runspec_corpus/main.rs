@@ -3,6 +3,7 @@
 
 mod python;
 mod recorded;
+mod toml_test;
 
 use specmill::runspec_smoke;
 
