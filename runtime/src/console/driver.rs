@@ -31,6 +31,7 @@ pub(crate) fn converse(
     let (wire, deadline) = prepare(program, dialogue, settings)?;
     let _guard = ExitGuard::hold();
     spawn(Console::new(program, Arc::clone(&wire)), function, true)?;
+    wire.spin();
     if let Some(mut console) = supervise(&wire, deadline) {
         let work = console.continuation.take().expect("only a continuation hands the console back");
         run_here(console, work, deadline)?;

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use specmill_formats::exchange::{Ending, Heard, Lockstep, Need, Reply, TerminalText};
 
@@ -13,10 +13,13 @@ use crate::engine::Wiring;
 
 /// The size of the buffer of Rust's real stdout.
 const STDOUT_BUFFER: usize = 1024;
+const SPIN: Duration = Duration::from_micros(200);
 
 pub(super) struct Wire {
     state: Mutex<State>,
     changed: Condvar,
+    /// Whether the state has an ending, to be seen without its lock.
+    has_ended: AtomicBool,
     pub(super) cancelled: Arc<AtomicBool>,
 }
 
@@ -71,6 +74,7 @@ impl Wire {
         Arc::new(Self {
             state: Mutex::new(state),
             changed: Condvar::new(),
+            has_ended: AtomicBool::new(false),
             cancelled: Arc::new(AtomicBool::new(cancelled)),
         })
     }
@@ -108,6 +112,15 @@ impl Wire {
             state.ending = Some(ending);
         }
         self.announce(state);
+        self.has_ended.store(true, Ordering::Release);
+    }
+
+    /// Waits a moment for the run to end. Most do so sooner than a sleeping thread can be woken.
+    pub(super) fn spin(&self) {
+        let until = Instant::now() + SPIN;
+        while !self.has_ended.load(Ordering::Acquire) && Instant::now() < until {
+            std::thread::yield_now();
+        }
     }
 
     pub(super) fn write(&self, is_stderr: bool, bytes: &[u8], flush: bool) -> io::Result<()> {
