@@ -5,24 +5,33 @@ use std::time::Duration;
 
 use crate::frame::{Project, Table, measure, median, specmill_dependency};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
+const FEATURES: [&str; 5] = ["clap", "effects", "envelope", "harness", "screen"];
 
 pub fn run(table: &mut Table) {
-    let (mut ours, mut trycmd) = (Vec::new(), Vec::new());
+    let mut dependencies = vec![
+        specmill_dependency(""),
+        "trycmd = \"1\"".to_owned(),
+        "assert_cmd = \"2\"\npredicates = \"3\"".to_owned(),
+        specmill_dependency(", default-features = false"),
+    ];
+    dependencies
+        .extend(FEATURES.map(|name| specmill_dependency(&format!(", features = [{name:?}]"))));
+    let mut times = vec![Vec::new(); dependencies.len()];
     for _ in 0..ROUNDS {
-        ours.push(cold(&specmill_dependency("")));
-        trycmd.push(cold("trycmd = \"1\""));
+        for (times, dependency) in times.iter_mut().zip(&dependencies) {
+            times.push(cold(dependency));
+        }
     }
-    let ours = median(ours);
+    let times: Vec<Duration> = times.into_iter().map(median).collect();
+    let (&[ours, trycmd, assert_cmd, parser], with_features) = times.split_first_chunk().unwrap();
     table
-        .row("cold build, default features (CPU)", ours)
-        .within(0.5, "trycmd", median(trycmd))
-        .beside("assert_cmd with predicates", cold("assert_cmd = \"2\"\npredicates = \"3\""));
-    let parser = cold(&specmill_dependency(", default-features = false"));
-    table.row("with no default features", parser).beside("default features", ours);
-    for feature in ["clap", "effects", "envelope", "harness", "screen"] {
-        let time = cold(&specmill_dependency(&format!(", features = [\"{feature}\"]")));
-        table.row(&format!("with `{feature}`"), time).beside("default features", ours);
+        .row("Cold build, default features (CPU)", ours)
+        .within(0.5, "trycmd", trycmd)
+        .beside("assert_cmd with predicates", assert_cmd);
+    table.row("With no default features", parser).beside("default features", ours);
+    for (feature, &time) in FEATURES.iter().zip(with_features) {
+        table.row(&format!("With `{feature}`"), time).beside("default features", ours);
     }
 }
 

@@ -80,7 +80,7 @@ fn through_the_library(table: &mut Table, subject: &Path) {
             20 => row.beside("bare spawn", floor).faster_than(4.0, "expectrl", peer),
             _ => row.beside("bare spawn", floor).faster_than(2.0, "expectrl", peer),
         };
-        table.row("the same on a terminal", on_a_terminal).beside("expectrl", peer);
+        table.row("The same on a terminal", on_a_terminal).beside("expectrl", peer);
     }
 }
 
@@ -105,9 +105,8 @@ fn waiting(table: &mut Table, subject: &Path) {
         (Runner::new(Program::new(subject).arg("unflushed")), iospec::parse(PROMPT).unwrap());
     let [time] =
         race(50, [&mut || assert!(black_box(runner.check(&spec.cases[0])).outcome.is_failure())]);
-    table
-        .row("naming an unflushed prompt", time)
-        .beside("the deadline that others wait for", Duration::from_secs(10));
+    let milliseconds = format!("{:.1} ms", time.as_secs_f64() * 1e3);
+    table.figure("Naming an unflushed prompt", &milliseconds, None);
 }
 
 const IN_MEMORY: &str = r#"
@@ -180,7 +179,7 @@ fn through_tests(table: &mut Table, subject: &Path, cases: u32) {
         ],
     )
     .map(|time| time / cases);
-    let what = |how| format!("one-prompt case of {cases}, {how}");
+    let what = |how| format!("1-prompt case of {cases}, {how}");
     table.row(&what("cargo test"), ours).within(1.25, "bare spawn", floor).beside("trycmd", peer);
     table
         .row(&what("in memory"), memory)

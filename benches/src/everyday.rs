@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use nix::unistd::{dup, dup2_stderr};
 use specmill::__private::IospecSuite;
 use specmill::Program;
 use specmill::iospec::{self, Runner};
@@ -70,12 +71,16 @@ fn with_files(table: &mut Table, folder: &Path, files: usize) {
     let case = format!("@args copy 0.txt copy.txt\n@files {before:?}\n@files_after {after:?}");
     let document = folder.join("case.trycmd");
     fs::write(&document, "```\n$ subject copy 0.txt copy.txt\n```\n").unwrap();
+    // trycmd prints a line for each case.
+    let stderr = dup(std::io::stderr()).unwrap();
+    dup2_stderr(fs::File::create(folder.join("stderr.txt")).unwrap()).unwrap();
     let [ours, trycmd] = race(
         200,
         [&mut || SUITE.case("a.io", 1, 0, &case), &mut || {
             trycmd::TestCases::new().register_bin("subject", &*SUBJECT).case(&document);
         }],
     );
+    dup2_stderr(stderr).unwrap();
     table.row(&format!("A case with {files} files"), ours).within(1.0, "trycmd's sandbox", trycmd);
 }
 
