@@ -9,7 +9,7 @@ mod everyday;
 mod frame;
 mod runspec;
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use frame::Table;
 
@@ -33,13 +33,16 @@ fn main() -> ExitCode {
         eprintln!("error: there is no group `{unknown}`; there are {}", names.join(", "));
         return ExitCode::from(2);
     }
-    let mut table = Table::default();
     for (name, run) in GROUPS {
-        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
-            table.start(name);
-            run(&mut table);
+        if wanted == [*name] {
+            run(&mut Table::start(name));
+        } else if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            // A process for each: a peer that forks is slowed by the memory that another group left.
+            if !Command::new(std::env::current_exe().unwrap()).arg(name).status().unwrap().success()
+            {
+                return ExitCode::FAILURE;
+            }
         }
     }
-    table.finish();
     ExitCode::SUCCESS
 }

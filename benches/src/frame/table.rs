@@ -2,59 +2,50 @@
 
 use std::time::Duration;
 
-/// Counts the targets that hold.
-#[derive(Default)]
-pub struct Table {
-    held: usize,
-    missed: usize,
-}
+/// The results of one group.
+pub struct Table;
 
 impl Table {
-    pub fn start(&mut self, group: &str) {
+    pub fn start(group: &str) -> Self {
         println!(
             "\n### {group}\n\n| Measured | specmill | Beside | Ratio | Target |\n|---|--:|---|--:|---|"
         );
+        Self
     }
 
     /// Starts a row with our time. Each comparison on it prints a line.
-    pub fn row(&mut self, what: &str, ours: Duration) -> Row<'_> {
-        Row { table: self, head: format!("{what} | {}", shown(ours)), ours }
+    pub fn row(&mut self, what: &str, ours: Duration) -> Row {
+        Row { head: format!("{what} | {}", shown(ours)), ours }
     }
 
     /// A figure that is not a time, with its target and whether that holds.
     pub fn figure(&mut self, what: &str, figure: &str, target: Option<(&str, bool)>) {
-        let target = target.map_or(String::new(), |(target, holds)| self.verdict(target, holds));
+        let target = target.map_or(String::new(), |(target, holds)| verdict(target, holds));
         println!("| {what} | {figure} | | | {target} |");
-    }
-
-    pub fn finish(&self) {
-        println!("\n{} of {} targets hold.", self.held, self.held + self.missed);
-    }
-
-    fn verdict(&mut self, target: &str, holds: bool) -> String {
-        *if holds { &mut self.held } else { &mut self.missed } += 1;
-        format!("{target}: {}", if holds { "holds" } else { "**missed**" })
     }
 }
 
-pub struct Row<'a> {
-    table: &'a mut Table,
+fn verdict(target: &str, holds: bool) -> String {
+    format!("{target}: {}", if holds { "holds" } else { "**missed**" })
+}
+
+pub struct Row {
     head: String,
     ours: Duration,
 }
 
-impl Row<'_> {
+impl Row {
     /// Our time should be at most `factor` times the other.
     pub fn within(&mut self, factor: f64, name: &str, other: Duration) -> &mut Self {
         let ratio = self.ours.div_duration_f64(other);
-        let target = self.table.verdict(&format!("at most {factor}x"), ratio <= factor);
+        let target = verdict(&format!("at most {factor}x"), ratio <= factor);
         self.line(name, other, &format!("{ratio:.2}x"), &target)
     }
 
     /// We should be at least `factor` times faster than the other.
     pub fn faster_than(&mut self, factor: f64, name: &str, other: Duration) -> &mut Self {
         let ratio = other.div_duration_f64(self.ours);
-        let target = self.table.verdict(&format!("{factor}x faster"), ratio >= factor);
+        let target = verdict(&format!("{factor}x faster"), ratio >= factor);
         self.line(name, other, &format!("{ratio:.2}x faster"), &target)
     }
 

@@ -181,7 +181,7 @@ impl Scribe {
         fits: &dyn Fn(&[String]) -> bool,
     ) -> Vec<String> {
         let text = match &self.folder {
-            Some(folder) => &text.replace(folder, FOLDER),
+            Some(folder) => &text.replace(folder.as_str(), FOLDER),
             None => text,
         };
         for keep in [wildcards::between_landmarks, wildcards::line_by_line] {

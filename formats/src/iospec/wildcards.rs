@@ -26,9 +26,9 @@ pub(super) fn between_landmarks(old: &[String], text: &str) -> Option<Vec<String
 /// Keeps the wildcards of the lines that are still recognisable, as blessing exact text does.
 pub(super) fn line_by_line(old: &[String], text: &str) -> Option<Vec<String>> {
     let masked =
-        |text: &str| MASKS.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
+        |text: &str| MASKS.iter().fold(text.to_owned(), |text, &(from, to)| text.replace(from, to));
     let unmasked =
-        |text: &str| MASKS.iter().fold(text.to_owned(), |text, (to, from)| text.replace(from, to));
+        |text: &str| MASKS.iter().fold(text.to_owned(), |text, &(to, from)| text.replace(from, to));
     let mut pattern = String::new();
     for line in old.iter().map(|piece| masked(piece)).collect::<Vec<_>>().join("[..]").split('\n') {
         pattern.extend([if line == "[..]" { "..." } else { line }, "\n"]);

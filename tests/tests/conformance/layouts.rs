@@ -26,6 +26,9 @@ fn a_glob_is_sorted_and_passes_over_hidden_files() {
     assert_eq!(found("*/*.in"), "a/c.in");
     assert_eq!(found("a/**"), "c.in d/é.in");
     assert_eq!(found("b.in"), "b.in");
+    assert_eq!(found("**/[a-d]/**/?.in"), "a/c.in a/d/é.in");
+    assert_eq!(found("**/.g*/*"), ".git/e.in");
+    assert_eq!(found("*//*.in"), "a/c.in");
 }
 
 #[cfg(unix)]

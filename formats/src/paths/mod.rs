@@ -1,9 +1,9 @@
 //! Paths as specs write them: relative to the package root, with `/`, and perhaps with wildcards.
 
+mod name;
+
 use std::fs;
 use std::path::{Path, PathBuf};
-
-use glob::{MatchOptions, Pattern};
 
 use crate::source::SpecError;
 
@@ -11,13 +11,6 @@ type Result<T> = std::result::Result<T, SpecError>;
 
 const MAX_FILES: usize = 1_000_000;
 const WILDCARDS: [char; 3] = ['*', '?', '['];
-
-/// As in a shell, a wildcard passes over hidden files, such as an editor's drafts.
-const AS_A_SHELL: MatchOptions = MatchOptions {
-    case_sensitive: true,
-    require_literal_separator: true,
-    require_literal_leading_dot: true,
-};
 
 /// `name` as seen from where `folder` is named, with `/` on every system.
 pub(crate) fn join(folder: &str, name: &str) -> String {
@@ -68,15 +61,20 @@ impl Glob<'_> {
     /// The files that match now, in order, relative to the [`folder`](Self::folder).
     pub(crate) fn find(&self, root: &Path) -> Result<Vec<String>> {
         let (base, rest) = self.parts();
-        let rest = if rest.ends_with("**") { format!("{rest}/*") } else { rest.to_owned() };
-        let pattern = Pattern::new(&rest).map_err(|error| {
-            SpecError::new(format!("`{}` is not a glob: {}", self.0, error.msg))
-        })?;
-        let depth = if rest.contains("**") { usize::MAX } else { rest.matches('/').count() };
-        let mut walk = Walk { pattern, links: Vec::new(), found: Vec::new() };
+        let mut parts: Vec<&str> = rest.split(std::path::is_separator).collect();
+        parts.retain(|part| !matches!(*part, "" | "."));
+        if parts.last() == Some(&"**") {
+            parts.push("*");
+        }
+        for part in &parts {
+            if let Some(cause) = name::fault(part) {
+                return Err(SpecError::new(format!("`{}` is not a glob: {cause}", self.0)));
+            }
+        }
+        let mut walk = Walk { parts, links: Vec::new(), found: Vec::new() };
         let folder = root.join(base).join(".");
         if folder.is_dir() {
-            walk.folder(&folder, "", depth)?;
+            walk.folder(&folder, "", &[0])?;
         }
         if walk.found.is_empty() {
             return Err(SpecError::new(format!("no file matches `{}`", self.0)));
@@ -86,29 +84,39 @@ impl Glob<'_> {
     }
 }
 
-/// The glob crate's own walk passes over names that are not UTF-8, and follows links in circles.
-struct Walk {
-    pattern: Pattern,
+struct Walk<'a> {
+    /// What is between the slashes of the glob.
+    parts: Vec<&'a str>,
     /// Where the links that led here point.
     links: Vec<PathBuf>,
     found: Vec<String>,
 }
 
-impl Walk {
-    fn folder(&mut self, folder: &Path, id: &str, depth: usize) -> Result<()> {
+impl Walk<'_> {
+    /// The indexes of the parts that are due after this name, given those that were due for it.
+    fn step(&self, due: &[usize], name: &str) -> Vec<usize> {
+        let (mut next, mut is_due) = (Vec::new(), false);
+        for (index, &part) in self.parts.iter().enumerate() {
+            is_due |= due.contains(&index);
+            if is_due && name::matches(part, name) {
+                next.push(if part == "**" { index } else { index + 1 });
+            }
+            // `**` can stand for no folder at all.
+            is_due &= part == "**";
+        }
+        next
+    }
+
+    fn folder(&mut self, folder: &Path, id: &str, due: &[usize]) -> Result<()> {
         let unreadable =
             |error| SpecError::new(format!("cannot read `{}`: {error}", folder.display()));
         for item in fs::read_dir(folder).map_err(unreadable)? {
             let item = item.map_err(unreadable)?;
             let kind = item.file_type().map_err(unreadable)?;
             let id = join(id, &item.file_name().to_string_lossy());
+            let next = self.step(due, &item.file_name().to_string_lossy());
             if kind.is_dir() || (kind.is_symlink() && item.path().is_dir()) {
-                // A hidden folder, such as `.git`, matches only a pattern that spells its dot.
-                let is_hidden = split(&id).1.starts_with('.');
-                if depth == 0
-                    || (is_hidden
-                        && !self.pattern.as_str().split('/').any(|part| part.starts_with('.')))
-                {
+                if next.first().is_none_or(|&index| index == self.parts.len()) {
                     continue;
                 }
                 let outer = self.links.len();
@@ -121,9 +129,9 @@ impl Walk {
                     }
                     self.links.push(target);
                 }
-                self.folder(&item.path(), &id, depth - 1)?;
+                self.folder(&item.path(), &id, &next)?;
                 self.links.truncate(outer);
-            } else if self.pattern.matches_with(&id, AS_A_SHELL) {
+            } else if next.last() == Some(&self.parts.len()) {
                 if id.contains('\u{fffd}') && item.path().to_str().is_none() {
                     return Err(SpecError::new(format!(
                         "the name of `{id}` is not UTF-8; rename it"
