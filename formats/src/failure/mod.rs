@@ -49,6 +49,12 @@ impl Failure {
         self
     }
 
+    /// Sets the place in the spec, unless it has one.
+    #[must_use]
+    pub fn or_at(self, place: Place) -> Self {
+        if self.0.place.is_some() { self } else { self.at(place) }
+    }
+
     /// Adds `label: value` on one line.
     #[must_use]
     pub fn field(mut self, label: &str, value: &str) -> Self {

@@ -114,7 +114,7 @@ impl Walk<'_> {
             let item = item.map_err(unreadable)?;
             let kind = item.file_type().map_err(unreadable)?;
             let id = join(id, &item.file_name().to_string_lossy());
-            let next = self.step(due, &item.file_name().to_string_lossy());
+            let next = self.step(due, split(&id).1);
             if kind.is_dir() || (kind.is_symlink() && item.path().is_dir()) {
                 if next.first().is_none_or(|&index| index == self.parts.len()) {
                     continue;

@@ -1,5 +1,6 @@
 //! The tests of `.io` files and documents.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -18,6 +19,8 @@ use crate::{code, names, package};
 #[derive(Default)]
 pub(super) struct Files {
     sources: Vec<(Source, Span)>,
+    /// The index of each of `sources`, by its name.
+    indexes: HashMap<String, usize>,
     /// Each glob, with the paths that it matched.
     globs: Vec<(String, Vec<String>)>,
 }
@@ -39,7 +42,8 @@ impl Files {
     }
 
     fn add(&mut self, source: Source, span: Span) {
-        if !self.sources.iter().any(|(earlier, _)| earlier.name() == source.name()) {
+        let next = self.sources.len();
+        if *self.indexes.entry(source.name().to_owned()).or_insert(next) == next {
             self.sources.push((source, span));
         }
     }
@@ -72,7 +76,7 @@ impl Files {
         let is_lone = suite.is_wrapped && self.sources.len() == 1 && self.globs.is_empty();
         let depth = 1 + usize::from(suite.is_wrapped && !is_lone);
         let item = format!("{}{}", "super::".repeat(depth), suite.item);
-        let mut all = code::parse(&self.new_files(suite));
+        let mut all = self.new_files(suite);
         for ((source, span), module) in self.sources.iter().zip(self.module_names()) {
             let items = package::watch(source.name());
             let mut file = File { suite, source, item: &item, tree: TestTree::default(), items };
@@ -95,21 +99,20 @@ impl Files {
     }
 
     /// Cargo does not watch a folder, so each glob has a test for the files that are added to it.
-    fn new_files(&self, suite: &Suite) -> String {
-        let labels: Vec<String> =
-            self.globs.iter().map(|glob| format!("new files {}", glob.0)).collect();
-        let names = names::distinct(&labels.iter().map(String::as_str).collect::<Vec<_>>());
-        let (root, mut items) = (if suite.is_wrapped { "super::" } else { "" }, String::new());
-        let (reason, _) = conditions::reason_to_ignore(&suite.settings, &[]);
-        let ignore = reason.map(|reason| format!("#[ignore = {reason:?}]")).unwrap_or_default();
-        for ((glob, paths), name) in self.globs.iter().zip(names) {
+    fn new_files(&self, suite: &Suite) -> TokenStream {
+        let (mut tree, mut watches) = (TestTree::default(), String::new());
+        let root = if suite.is_wrapped { "super::" } else { "" };
+        for (glob, paths) in &self.globs {
             let call = format!("{root}{}.new_files({glob:?}, &{paths:?})", suite.item);
-            let _ =
-                write!(items, "#[::core::prelude::v1::test] {ignore} fn {name}() {{ {call}; }}");
-            // A document may get its first block.
-            items.extend(paths.iter().map(|path| package::watch(path)));
+            let mut test = Test::new(&format!("new files {glob}"), call);
+            (test.ignore, _) = conditions::reason_to_ignore(&suite.settings, &[]);
+            tree.add(&[], test);
+            // The other files are watched by their modules. One of only prose may get its first block.
+            for path in paths.iter().filter(|&path| !self.indexes.contains_key(path)) {
+                watches += &package::watch(path);
+            }
         }
-        items
+        TokenStream::from_iter([tree.into_tokens(), code::parse(&watches)])
     }
 
     /// Each file's stem or, where two share one, its whole path.
@@ -118,10 +121,13 @@ impl Files {
             Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned()
         };
         let stems: Vec<String> = self.sources.iter().map(|(source, _)| stem(source)).collect();
+        let mut uses: HashMap<String, usize> = HashMap::new();
+        for stem in &stems {
+            *uses.entry(stem.clone()).or_insert(0) += 1;
+        }
         let mut labels = Vec::new();
         for ((source, _), stem) in self.sources.iter().zip(&stems) {
-            let is_shared = stems.iter().filter(|other| *other == stem).count() > 1;
-            labels.push(if is_shared { source.name() } else { stem });
+            labels.push(if uses[stem] > 1 { source.name() } else { stem });
         }
         names::distinct(&labels)
     }

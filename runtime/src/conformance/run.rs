@@ -103,10 +103,7 @@ impl Run {
             Err(Silence::Broke(failure)) => {
                 self.against_the_list(entry, Outcome::Error(failure.at(entry.place())))
             }
-            Err(Silence::Unchecked(failure)) if failure.place().is_some() => {
-                Outcome::Error(failure)
-            }
-            Err(Silence::Unchecked(failure)) => Outcome::Error(failure.at(entry.place())),
+            Err(Silence::Unchecked(failure)) => Outcome::Error(failure.or_at(entry.place())),
             Err(Silence::NotAsked(failure)) => {
                 let _ = self.not_asked.set(failure.clone());
                 Outcome::Error(failure.at(entry.place()))
@@ -179,9 +176,7 @@ impl Run {
         }
         record_expected(extras);
         *extras = std::mem::replace(extras, Json::object()).with("actual", answer.value);
-        if failure.place().is_none() {
-            failure = failure.at(entry.place());
-        }
+        failure = failure.or_at(entry.place());
         if let Some(help) = help {
             failure = failure.help(help);
         }

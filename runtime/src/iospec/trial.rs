@@ -49,10 +49,7 @@ pub(super) fn run(
     file: &str,
     goal: Goal,
 ) -> Result<Vec<Revision>, Fault> {
-    let placed = |failure: Failure| match failure.place() {
-        Some(_) => failure,
-        None => failure.at(Place::line(file, case.lineno)),
-    };
+    let placed = |failure: Failure| failure.or_at(Place::line(file, case.lineno));
     if case.priority() == 0 {
         return run_drawn(runner, case, case, file, goal).map_err(|fault| fault.map(placed));
     }

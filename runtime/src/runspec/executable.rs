@@ -46,9 +46,9 @@ pub(super) fn read_help(
     let (stdout, stderr) = texts(&output);
     let help = format!("{stdout}\n{stderr}");
     let shown = |text: &str| masked(&program, runnable, text);
-    let (stdout, stderr) = (shown(&stdout), shown(&stderr));
     let title = format!("`{} --help`", runnable.title(command));
     if output.code() != Some(0) {
+        let (stdout, stderr) = (shown(&stdout), shown(&stderr));
         let failure = Failure::new(format!("{title} {}", output.ending()));
         let failure = failure.head("stdout", &stdout).tail("stderr", &stderr);
         let complaint = if stderr.trim().is_empty() { stdout } else { stderr };
