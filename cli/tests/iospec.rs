@@ -88,6 +88,13 @@ fn fail_fast_leaves_the_rest_unrun() {
 }
 
 #[test]
+fn only_a_terminal_gets_a_progress_bar() {
+    let run = || check(&["--jobs", "1"], "Name: <a>\nHello, a!\n\nName: <b>\nHello, b!\n");
+    run().with(Program::terminal).succeeds().assert_stdout_contains(" 1/2 ");
+    assert!(!run().succeeds().assert_stderr("").stdout().contains(" 1/2 "));
+}
+
+#[test]
 fn a_terminal_gets_colour_unless_no_color_is_set() {
     let colours = |program: Program| {
         let program = program.env_remove("CLICOLOR").env("CLICOLOR_FORCE", "1").arg("check");
@@ -224,6 +231,20 @@ mod blessing {
             let output = program.env("TMPDIR", ".").run().file("cases.io", cases).exits(1);
             output.assert_file("cases.io", cases.as_bytes());
         }
+    }
+
+    #[test]
+    fn the_help_of_a_clap_program_passes_until_a_word_changes() {
+        let help = specmill().run().arg("--help").succeeds().stdout().to_owned();
+        let on_help = |program: Program, cases: &str, help: &str| {
+            let run = program.run().args(["check", "cases.io", "--", "cat"]);
+            run.file("cases.io", cases).file("help", help)
+        };
+        let output = on_help(specmill().env("SPECMILL", "bless"), "@args help\n", &help).succeeds();
+        let cases = std::fs::read_to_string(output.folder().join("cases.io")).unwrap();
+        on_help(specmill(), &cases, &help).succeeds();
+        let changed = on_help(specmill(), &cases, &help.replace("<COMMAND>", "<ACTION>")).exits(1);
+        changed.assert_stdout_contains("stdout differs").assert_stdout_contains("<ACTION>");
     }
 
     #[test]
