@@ -4,13 +4,14 @@ set -euo pipefail
 source .ci/project.sh
 checkout=$PWD
 
-cargo package --allow-dirty --target-dir target/ci/package \
+# In a fresh folder, since Cargo would take the crates that an earlier run packaged there for these.
+cargo package --allow-dirty --target-dir "$outside/target" \
     -p specmill-formats -p specmill-macros -p specmill -p specmill-cli
 mkdir "$outside/packages"
 patches=()
 for crate in specmill-formats specmill-macros specmill specmill-cli; do
     mkdir "$outside/packages/$crate"
-    tar -xzf target/ci/package/package/"$crate"-[0-9]*.crate -C "$outside/packages/$crate" --strip-components=1
+    tar -xzf "$outside"/target/package/"$crate"-[0-9]*.crate -C "$outside/packages/$crate" --strip-components=1
     [[ $crate == specmill-cli ]] || patches+=(--config "patch.crates-io.$crate.path='$outside/packages/$crate'")
 done
 
